@@ -108,7 +108,7 @@ class Remote:
         tip = self.tip(branch)
         if tip != expected:
             return Push.DONE if tip == commit else Push.MOVED
-        said = _said(done)
+        said = said_by(done)
         if b"[remote rejected]" in done.stdout:
             raise PushRefused(f"origin refused the push to {branch}: {said}", _remedy_for_rule(said))
         raise MemtendError(f"cannot push to origin: {said}", _remedy_for_access(said))
@@ -125,11 +125,11 @@ class Remote:
     def _talk(self, *args: str, doing: str = "read") -> subprocess.CompletedProcess[bytes]:
         done = self.git.attempt(*args, timeout=TIMEOUT_SECONDS)
         if done.returncode:
-            raise MemtendError(f"cannot {doing} origin: {_said(done)}", _remedy_for_access(_said(done)))
+            raise MemtendError(f"cannot {doing} origin: {said_by(done)}", _remedy_for_access(said_by(done)))
         return done
 
 
-def _said(done: subprocess.CompletedProcess[bytes]) -> str:
+def said_by(done: subprocess.CompletedProcess[bytes]) -> str:
     """Git's and the server's words on one line, without the credentials that a URL may hold."""
     verdicts = re.findall(rb"(?m)^!\t.*\t(.*)$", done.stdout)
     lines = b"\n".join([done.stderr, *verdicts]).decode(errors="replace").splitlines()
