@@ -49,7 +49,8 @@ runs:
         # -I keeps the checkout, which a pull request controls, off the import path.
         if [ ! -e "$venv/installed" ]; then
           "$PYTHON" -I -m venv "$venv"
-          "$python" -I -m pip install --quiet --no-compile --disable-pip-version-check "$GITHUB_ACTION_PATH"
+          "$python" -I -m pip install --quiet --no-compile --disable-pip-version-check \
+            --constraint "$GITHUB_ACTION_PATH/hooks/memtend/template/action/requirements.txt" "$GITHUB_ACTION_PATH"
           touch "$venv/installed"
         fi
         echo "python=$python" >> "$GITHUB_OUTPUT"

@@ -34,6 +34,27 @@ def test_a_bare_instance_is_told_to_run_init(repo):
     assert "no remote" in found(repo, "forge", "note")
 
 
+def test_with_no_instance_the_hook_is_still_examined(ready):
+    ready.git("rm", "-rq", "instance")
+    assert "pre-commit install" in found(ready, "hooks") and "need an instance" in found(ready, "instance")
+    ready.git("rm", "-rq", ".github")
+    assert found(ready, "instance") == "" and "init --minimal" in found(ready, "instance", "note")
+    ready.write("config.md", "# Settings\n")
+    assert "type: config" in found(ready, "instance")
+
+
+def test_the_repositorys_own_action_is_followed_until_it_is_committed_and_current(repo):
+    repo.run("init")
+    assert "not committed" in found(repo, "workflows")
+    repo.commit()
+    assert found(repo, "workflows") == found(repo, "workflows", "note") == ""
+    (wheel,) = repo.root.glob(".github/actions/memtend/*.whl")
+    repo.commit({wheel: b"another build"})
+    assert "another build" in found(repo, "workflows", "note")
+    wheel.unlink()
+    assert "lacks its wheel" in found(repo, "workflows")
+
+
 def test_a_finished_set_up_has_no_problems(ready):
     assert "pre-commit install" in found(ready, "hooks")
     ready.sh(require("pre-commit"), "install")
@@ -52,7 +73,7 @@ def test_a_hooks_path_that_hides_the_hook_is_named(ready):
         ("consolidate", "      contents: write", "      contents: read", "write access"),
         ("consolidate", "instance: instance", "instance: other", "no workflow in .github/workflows consolidates"),
         ("check", "jobs:", "jobs: [", "not valid YAML"),
-        ("check", "acme/memtend@" + "a1" * 20, "./.github/actions/memtend", "--source"),
+        ("check", "acme/memtend@" + "a1" * 20, "./.github/actions/memtend", "not in this repository"),
     ],
 )
 def test_a_broken_workflow_is_named(ready, kind, old, new, told):

@@ -1,6 +1,8 @@
 """`init`: what it writes, what it keeps, and where it says memtend comes from."""
 
 import json
+import sys
+from importlib import metadata
 from unittest import mock
 
 import pytest
@@ -26,7 +28,7 @@ def fresh(tmp_path):
 
 
 def installed_from(record):
-    distribution = mock.Mock(read_text=lambda name: json.dumps(record))
+    distribution = mock.Mock(read_text=lambda name: json.dumps(record), metadata=metadata.metadata("memtend"))
     return mock.patch("memtend.adapters.install_source.metadata.distribution", return_value=distribution)
 
 
@@ -71,6 +73,14 @@ def test_user_memory_is_committed_only_when_personal(fresh, flags, is_committed)
     assert ("confirmed.md" in fresh.git("ls-files")) is is_committed
 
 
+def test_a_minimal_instance_is_its_config_and_stays_so(fresh):
+    fresh.run("init", "--minimal")
+    fresh.run("init")
+    assert [path for path in files(fresh) if path.startswith("instance/")] == ["instance/config.md"]
+    fresh.commit()
+    assert fresh.findings() == [] and fresh.consolidate()["commit"] is None
+
+
 def test_an_instance_can_be_made_personal_later(repo):
     repo.run("init")
     repo.run("init", "--personal")
@@ -104,10 +114,19 @@ def test_the_sample_endpoints_are_valid_once_uncommented(fresh):
     assert fresh.findings() == [] and "11434" in endpoints and "11435" in endpoints
 
 
-def test_with_no_url_the_hook_is_local_and_the_workflows_say_what_they_need(fresh):
-    assert "init --source URL" in fresh.run("init").stdout
+@pytest.mark.parametrize("how", [{"dir_info": {}}, {"vcs_info": {"vcs": "git", "commit_id": COMMIT}}])
+def test_an_install_from_this_machine_leaves_none_of_its_paths_in_the_files(fresh, how):
+    with installed_from({"url": "file:///src/memtend", **how}):
+        fresh.run("init")
     assert [entry["repo"] for entry in hook_repos(fresh)] == ["local"]
-    assert "/src/memtend" not in str(files(fresh))
+    assert "/src/memtend" not in str(files(fresh)) and sys.prefix not in str(files(fresh))
+
+
+def test_a_source_that_the_forges_runners_cannot_reach_is_not_named_in_the_workflows(fresh):
+    fresh.git("remote", "add", "origin", "https://github.com/acme/app.git")
+    fresh.run("init", "--source", SOURCE)
+    assert "uses: ./.github/actions/memtend" in fresh.read(SCHEDULE)
+    assert ".github/actions/memtend/action.yml" in files(fresh)
 
 
 def test_an_install_from_git_is_pinned_to_its_commit_without_its_credentials(fresh):
@@ -120,10 +139,10 @@ def test_an_install_from_git_is_pinned_to_its_commit_without_its_credentials(fre
     assert f"uses: acme/memtend@{COMMIT}\n" in fresh.read(SCHEDULE)
 
 
-def test_a_source_named_later_replaces_only_the_stand_ins(fresh):
+def test_a_source_named_later_replaces_only_the_hook_and_the_action(fresh):
     fresh.run("init")
     fresh.append(SCHEDULE, "# ours\n")
-    assert "cannot run yet" not in fresh.run("init", "--source", SOURCE).stdout
+    fresh.run("init", "--source", SOURCE)
     assert [entry["rev"] for entry in hook_repos(fresh)] == [COMMIT]
     assert f"acme/memtend@{COMMIT}" in fresh.read(SCHEDULE) and fresh.read(SCHEDULE).endswith("# ours\n")
 

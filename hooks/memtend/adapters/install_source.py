@@ -3,10 +3,9 @@
 import json
 import os
 import re
-import shlex
 import shutil
 import subprocess
-import sys
+import sysconfig
 from dataclasses import dataclass
 from importlib import metadata
 from pathlib import Path
@@ -33,11 +32,10 @@ class Source:
         """Empty for a repository on this machine."""
         return host_and_repository(self.url)[0]
 
-    @property
-    def action(self) -> str | None:
-        """What a workflow's `uses:` says. None when no runner could reach the repository."""
+    def action(self, forge_host: str) -> str | None:
+        """What a workflow's `uses:` says. None when that forge's runners could not reach the repository."""
         host, repository = host_and_repository(self.url)
-        if not host:
+        if not host or (forge_host and host not in (forge_host, "github.com")):
             return None
         # Gitea and Forgejo take a whole URL, and would look for a bare OWNER/NAME on another site.
         if re.search("gitea|forgejo|codeberg", host):
@@ -47,7 +45,7 @@ class Source:
 
 
 def installed_source() -> Source | None:
-    """None after an install from a folder, a wheel or an archive: no git URL is on record."""
+    """None after an install from a folder, a wheel, an archive or a repository that only this machine has."""
     try:
         record = json.loads(metadata.distribution("memtend").read_text("direct_url.json") or "{}")
     except (metadata.PackageNotFoundError, ValueError):
@@ -55,7 +53,8 @@ def installed_source() -> Source | None:
     vcs = record.get("vcs_info", {})
     if vcs.get("vcs") != "git" or record.get("subdirectory"):
         return None
-    return _source(record["url"], vcs["commit_id"])
+    source = _source(record["url"], vcs["commit_id"])
+    return source if source.host else None
 
 
 def named_source(text: str) -> Source:
@@ -74,9 +73,10 @@ def named_source(text: str) -> Source:
     return _source(url, _commit_at(url, revision or "HEAD") or revision or f"v{__version__}")
 
 
-def local_command() -> str:
-    """How a hook can start this memtend. The bare name also works for teammates, so it is preferred."""
-    return "memtend" if shutil.which("memtend") else f"{shlex.quote(Path(sys.executable).as_posix())} -m memtend"
+def own_program() -> str | None:
+    """The `memtend` of this installation, as a path that Git's sh can run."""
+    found = shutil.which("memtend", path=sysconfig.get_path("scripts")) or shutil.which("memtend")
+    return Path(found).absolute().as_posix() if found else None
 
 
 def _split_revision(text: str) -> tuple[str, str]:

@@ -3,7 +3,6 @@
 import argparse
 from dataclasses import asdict
 
-from memtend.adapters.workspace import open_workspace
 from memtend.cli import options
 from memtend.cli.output import say, say_json
 from memtend.commands.doctor.examine import examine
@@ -18,7 +17,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    found = examine(open_workspace(args.instance))
+    found = examine(args.instance)
     if args.json:
         say_json({"checks": [{"area": area, **asdict(each)} for area in found for each in found[area]]})
         return 0

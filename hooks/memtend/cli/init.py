@@ -6,13 +6,13 @@ from memtend.cli import options
 from memtend.cli.output import say
 from memtend.commands.import_ import find_importable
 from memtend.commands.init import Setup, init
-from memtend.memory import layout
 from memtend.memory.quoting import counted
 
-EXAMPLE = "memtend init\nmemtend init --source https://github.com/OWNER/memtend"
+EXAMPLE = "memtend init --minimal\nmemtend init --source https://github.com/OWNER/memtend"
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--minimal", action="store_true", help="start the instance with config.md alone")
     parser.add_argument("--personal", action="store_true", help="commit user memory too, in a repository of your own")
     parser.add_argument(
         "--source", metavar="URL", help="the git URL[@REVISION] that hooks and workflows get memtend from"
@@ -21,7 +21,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    setup = init(args.instance, personal=args.personal, source=args.source, dry_run=args.dry_run)
+    setup = init(args.instance, personal=args.personal, minimal=args.minimal, source=args.source, dry_run=args.dry_run)
     _list_files(setup, args.dry_run)
     for note in setup.notes:
         say(f"\n{note}", "yellow")
@@ -48,9 +48,10 @@ def _list_files(setup: Setup, dry_run: bool) -> None:
 
 def _list_next_steps(setup: Setup) -> None:
     say("\nNext:", "bold")
-    config = setup.workspace.shown(layout.CONFIG)
-    if config in setup.writes and config not in setup.existing:
-        say(f"  Say who the agents work for in {setup.workspace.shown('memory/core/identity.md')}, then commit.")
+    identity = setup.workspace.shown("memory/core/identity.md")
+    if identity in setup.writes:
+        say(f"  Say who the agents work for in {identity}.")
     say("  pre-commit install       check memory on every commit")
+    say("  commit and push          the workflows run from the default branch")
     say("  memtend connect claude   let an agent read and add to it (or codex, gemini, cursor)")
     say("  memtend doctor           see what is still missing")

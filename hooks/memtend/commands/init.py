@@ -1,20 +1,25 @@
-"""`init`: adds an instance, the hook and the workflows. What exists is kept, so it is safe to repeat."""
+"""`init`: adds an instance, the hook, the workflows and their action. It is safe to repeat."""
 
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from memtend.adapters.files import write_atomically
+from memtend.adapters.forge_address import host_and_repository
 from memtend.adapters.git import Git
-from memtend.adapters.install_source import Source, installed_source, local_command, named_source
+from memtend.adapters.install_source import Source, installed_source, named_source, own_program
+from memtend.adapters.remote import origin_url
 from memtend.adapters.transaction import IGNORE_EVERYTHING
 from memtend.adapters.workspace import DEFAULT_PREFIX, Workspace, find_instances, holds_instance, open_workspace
+from memtend.commands import vendored_action
 from memtend.commands.workflows import DUTIES, read_workflows
 from memtend.errors import MemtendError
 from memtend.memory import layout
 from memtend.memory.snapshot import Snapshot
 from memtend.memory.text import decode, is_editable, splice, split_lines
 from memtend.render import hook_config, template
+
+PROGRAM_SETTING = "memtend.program"  # hook.sh reads it
 
 
 @dataclass(slots=True)
@@ -42,18 +47,30 @@ class Setup:
         return sorted(self.existing - set(self.writes))
 
 
-def init(instance: str | None, *, personal: bool = False, source: str | None = None, dry_run: bool = False) -> Setup:
+def init(
+    instance: str | None,
+    *,
+    personal: bool = False,
+    minimal: bool = False,
+    source: str | None = None,
+    dry_run: bool = False,
+) -> Setup:
     setup = Setup(_workspace(instance))
     origin = named_source(source) if source else installed_source()
-    _add_instance(setup, personal)
+    _add_instance(setup, personal, minimal)
     _note_if_ignored(setup)
-    _add_hook(setup, origin)
-    _add_workflows(setup, origin)
+    hooks = _add_hook(setup, origin)
+    workflows = _add_workflows(setup, origin)
+    if template.VENDORED_ACTION_FOLDER in hooks + workflows:
+        _add_action(setup, hooks)
     root = setup.workspace.git.root
     for path in setup.writes:
         _require_plain_path(root, path)
     if not dry_run:
         _write(root, setup.writes)
+        # This machine's path belongs in the clone's own settings, which are never committed.
+        if template.VENDORED_HOOK in hooks and (program := own_program()):
+            setup.workspace.git.run("config", "--local", PROGRAM_SETTING, program)
     return setup
 
 
@@ -67,7 +84,7 @@ def _workspace(instance: str | None) -> Workspace:
     return Workspace(git, "" if folder == git.root else f"{folder.relative_to(git.root).as_posix()}/")
 
 
-def _add_instance(setup: Setup, personal: bool) -> None:
+def _add_instance(setup: Setup, personal: bool, minimal: bool) -> None:
     workspace = setup.workspace
     config_path = workspace.shown(layout.CONFIG)
     is_new = setup.read(config_path) is None
@@ -78,6 +95,8 @@ def _add_instance(setup: Setup, personal: bool) -> None:
     if is_new:
         # An instance in use gets no files: adding to its core would need an approval.
         for path, text in template.instance_files().items():
+            if minimal and path != layout.CONFIG:
+                continue
             scope = layout.scope_of(path)
             setup.create(
                 workspace.shown(places.path(scope, layout.within_scope(path)) if scope else path), text.encode()
@@ -88,7 +107,9 @@ def _add_instance(setup: Setup, personal: bool) -> None:
         setup.writes[config_path] = _made_personal(setup.writes.get(config_path) or setup.read(config_path) or b"")
     if personal and setup.read(ignore_file) == IGNORE_EVERYTHING:
         setup.writes[ignore_file] = None
-    if not (personal or was_personal):
+    # A minimal instance gets this file with its first user memory.
+    is_minimal = minimal if is_new else list(workspace.folder.iterdir()) == [workspace.folder / layout.CONFIG]
+    if not (personal or was_personal or is_minimal):
         setup.create(ignore_file, IGNORE_EVERYTHING)
 
 
@@ -108,7 +129,8 @@ def _made_personal(config: bytes) -> bytes:
     return splice(config, len(lines), len(lines), ["", "```yaml", "personal: true", "```"])
 
 
-def _add_hook(setup: Setup, source: Source | None) -> None:
+def _add_hook(setup: Setup, source: Source | None) -> str:
+    """Returns the hooks' config as it will be."""
     raw = setup.read(hook_config.HOOK_CONFIG) or b""
     if not is_editable(raw):
         raise MemtendError("this file is not UTF-8", "Convert it and run init again.", path=hook_config.HOOK_CONFIG)
@@ -116,17 +138,20 @@ def _add_hook(setup: Setup, source: Source | None) -> None:
     if source:
         entry = hook_config.remote_entry(source.url, source.revision)
     else:
-        entry = hook_config.local_entry(f"{local_command()} check")
-    if not hook_config.has_hook(old):
-        new = hook_config.with_entry(old, entry)
+        entry = hook_config.local_entry(f"sh {template.VENDORED_HOOK}")
+    if hook_config.has_hook(old):
+        new = hook_config.with_local_entry_replaced(old, entry)
     else:
-        new = hook_config.with_local_entry_replaced(old, entry) if source else old
-    if new == old:
-        return
-    setup.writes[hook_config.HOOK_CONFIG] = _rewritten(raw, new)
-    if source is None:
-        setup.notes.append("The hook runs the memtend that is installed here, so each teammate needs it on PATH.")
-    elif not source.host:
+        new = hook_config.with_entry(old, entry)
+    if new != old:
+        setup.writes[hook_config.HOOK_CONFIG] = _rewritten(raw, new)
+        if source:
+            _note_if_unreachable(setup, source)
+    return new
+
+
+def _note_if_unreachable(setup: Setup, source: Source) -> None:
+    if not source.host:
         setup.notes.append(f"The hook comes from {source.url}, which only this machine can reach.")
     elif not source.is_pinned:
         setup.notes.append(
@@ -135,30 +160,45 @@ def _add_hook(setup: Setup, source: Source | None) -> None:
         )
 
 
-def _add_workflows(setup: Setup, source: Source | None) -> None:
+def _add_workflows(setup: Setup, source: Source | None) -> str:
+    """Returns the text of the three as they will be; of one that a person wrote, the action that it uses."""
     instance = setup.workspace.name
     present = read_workflows(setup.workspace)
     first = setup.workspace.git.root / template.workflow_path(present.folder, "consolidate")
     is_further = first.is_file() and not template.names_instance(decode(first.read_bytes()), instance)
     suffix = template.workflow_suffix(instance) if is_further else ""
-    action = (source.action if source else None) or template.VENDORED_ACTION
+    forge_host = host_and_repository(origin_url(setup.workspace.git))[0]
+    action = (source.action(forge_host) if source else None) or template.VENDORED_ACTION
     texts = []
     for duty in DUTIES:
         path = template.workflow_path(present.folder, duty.kind, suffix)
         raw, step = setup.read(path), present.step_for(duty)
         if raw is None and step and duty.writes and duty.is_done_by(step):
             setup.existing.add(step.path)  # a second workflow would race it
+            texts.append(step.uses)
             continue
         old = template.workflow(duty.kind, action, instance, suffix) if raw is None else decode(raw)
         new = old.replace(template.VENDORED_ACTION, action)
         if raw is None or new != old:
             setup.writes[path] = _rewritten(raw or b"", new)
         texts.append(new)
-    has_copy = (setup.workspace.git.root / template.VENDORED_ACTION_FOLDER / "action.yml").is_file()
-    if not has_copy and any(template.VENDORED_ACTION in text for text in texts):
+    return "\n".join(texts)
+
+
+def _add_action(setup: Setup, hooks: str) -> None:
+    root, folder = setup.workspace.git.root, template.VENDORED_ACTION_FOLDER
+    for path, content in vendored_action.wanted_files(root).items():
+        if setup.read(path) != content:
+            setup.writes[path] = content
+    if newer := vendored_action.newer_wheel(root):
+        setup.notes.append(f"The action is newer than this memtend, so it was kept. To catch up, install ./{newer}.")
+    elif vendored_action.is_source_copy(root):
+        setup.notes.append(f"{folder} holds a source tree, which was kept. To upgrade, delete it and run init again.")
+    is_wheel_added = vendored_action.WHEEL in set(setup.writes) - setup.existing
+    if is_wheel_added and "check-added-large-files" in hooks:
         setup.notes.append(
-            "The workflows cannot run yet: this memtend was not installed from a git URL that a runner can reach. "
-            f"Run `memtend init --source URL` with one, or put a copy of memtend in {template.VENDORED_ACTION_FOLDER}."
+            "Your check-added-large-files hook may refuse the action's wheel, which is over 500 kB. "
+            "Let it through once with `SKIP=check-added-large-files git commit`."
         )
 
 

@@ -10,9 +10,13 @@ from memtend.errors import MemtendError
 
 HOOK_CONFIG = ".pre-commit-config.yaml"
 _HOOK_ID = re.compile(r"^[^#\n]*\bid: *['\"]?(memtend|memory-(secrets|budget|schema|policy|stale))\b", re.MULTILINE)
+# The entries that `init` has written for a memtend on this machine. One that somebody changed is theirs.
 _LOCAL_ENTRY = re.compile(
-    r"^(?P<indent> *)- repo: local\n +hooks:\n +- id: memtend\n"
-    r"( +(name|entry|language|always_run|pass_filenames|stages|verbose): .*\n){6,7}(?!(?P=indent) +\S)",
+    r"^(?P<indent> *)- repo: (local\n +hooks:\n +- id: memtend\n +name: memtend\n"
+    r" +entry: (memtend check|.* -m memtend check\"?|sh \S+/hook\.sh)\n"
+    r"( +(language|always_run|pass_filenames|stages|verbose): .*\n){4,5}"
+    r"|file://.*\n +rev: .*\n +hooks:\n +- id: memtend\n)"
+    r"(?!( *(#.*)?\n)*(?P=indent) +[^\s#])",
     re.MULTILINE,
 )
 
@@ -46,7 +50,6 @@ def has_hook(config: str) -> bool:
 
 
 def with_local_entry_replaced(config: str, entry: str) -> str:
-    """Only an entry still in the shape that `local_entry` gave it is replaced."""
     return _LOCAL_ENTRY.sub(lambda found: _indented(entry, len(found["indent"])), config, count=1)
 
 

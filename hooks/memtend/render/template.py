@@ -1,4 +1,4 @@
-"""The packaged files that `init` starts from: an empty instance and the three workflows."""
+"""The packaged files that `init` starts from: an empty instance, the three workflows and their action."""
 
 import re
 from pathlib import Path
@@ -7,7 +7,7 @@ from memtend.render.hook_config import yaml_string
 
 TEMPLATE = Path(__file__).parent.parent / "template"
 VENDORED_ACTION_FOLDER = ".github/actions/memtend"
-# Stands in until memtend's URL is known. It also works as it is, once a copy of memtend is in that folder.
+VENDORED_HOOK = f"{VENDORED_ACTION_FOLDER}/hook.sh"
 VENDORED_ACTION = f"./{VENDORED_ACTION_FOLDER} # zizmor: ignore[self-repository]"
 
 
@@ -17,6 +17,16 @@ def instance_files() -> dict[str, str]:
     files = {path.relative_to(folder).as_posix(): _read(path) for path in sorted(folder.rglob("*.md"))}
     # Packaged under another name, or a copy of memtend in a repository would count as an instance.
     return {"config.md": _read(TEMPLATE / "settings.md"), **files}
+
+
+def action_files(wheel_path: str) -> dict[str, str]:
+    """The text files that go beside the wheel, by path from the repository's root."""
+    values = {"%WHEEL_PATH%": wheel_path, "%WHEEL_NAME%": Path(wheel_path).name}
+    names = ("action.yml", "hook.sh", "requirements.txt")
+    files = {name: _filled(TEMPLATE / "action" / name, values) for name in names}
+    files[".gitignore"] = "# Whatever the repository ignores elsewhere, a runner needs these.\n!*.whl\n!*.txt\n!*.sh\n"
+    files[".gitattributes"] = "# Neither sh nor pip can read a converted file or an LFS pointer.\n* -text -filter\n"
+    return {f"{VENDORED_ACTION_FOLDER}/{name}": text for name, text in files.items()}
 
 
 def workflow_path(folder: str, kind: str, suffix: str = "") -> str:
@@ -35,7 +45,7 @@ def workflow(kind: str, action: str, instance: str, suffix: str = "") -> str:
         "%SUFFIX%": suffix,
         "%TITLE%": f" ({suffix[1:]})" if suffix else "",
     }
-    return re.sub(r"%[A-Z]+%", lambda name: values[name[0]], _read(TEMPLATE / "workflows" / f"{kind}.yml"))
+    return _filled(TEMPLATE / "workflows" / f"{kind}.yml", values)
 
 
 def names_instance(workflow_text: str, instance: str) -> bool:
@@ -45,6 +55,10 @@ def names_instance(workflow_text: str, instance: str) -> bool:
         return True
     name = rf"['\"]?(\./)?{re.escape(instance)}/?['\"]?"
     return bool(re.search(rf"(instance: *\[?|, *|- +){name}\s*($|[],])|--instance[= ]{name}(\s|$)", code, re.M))
+
+
+def _filled(path: Path, values: dict[str, str]) -> str:
+    return re.sub(r"%[A-Z_]+%", lambda name: values[name[0]], _read(path))
 
 
 def _read(path: Path) -> str:

@@ -4,12 +4,15 @@ import os
 import re
 import shutil
 from collections.abc import Iterator
+from pathlib import Path
 
 from memtend.adapters.git import Git
 from memtend.adapters.workspace import Workspace
 from memtend.commands.doctor.diagnosis import Diagnosis
+from memtend.commands.init import PROGRAM_SETTING
 from memtend.memory.text import decode
 from memtend.render.hook_config import HOOK_CONFIG, has_hook
+from memtend.render.template import VENDORED_HOOK
 
 
 def examine_hooks(workspace: Workspace) -> Iterator[Diagnosis]:
@@ -17,12 +20,22 @@ def examine_hooks(workspace: Workspace) -> Iterator[Diagnosis]:
     config = decode(file.read_bytes()) if file.is_file() else ""
     if not has_hook(config):
         yield Diagnosis("problem", f"{HOOK_CONFIG} has no memtend hook", "Run `memtend init`.")
-    elif re.search(r"entry: memtend\b.*\n *language: system", config) and not shutil.which("memtend"):
-        remedy = "Put it on PATH, or run `memtend init --source URL` so that pre-commit installs it."
-        yield Diagnosis("problem", "the local hook runs `memtend`, which is not on PATH", remedy)
+    elif re.search(r"entry: .*\bmemtend check.*\n *language: system", config):
+        cause = "the hook blocks every commit from a terminal or a teammate that lacks memtend"
+        yield Diagnosis("problem", cause, f"Run `memtend init`, which makes its entry `sh {VENDORED_HOOK}`.")
+    elif VENDORED_HOOK in config and not (workspace.git.root / VENDORED_HOOK).is_file():
+        yield Diagnosis("problem", f"the hook runs {VENDORED_HOOK}, which is missing", "Run `memtend init`.")
+    elif VENDORED_HOOK in config and not _is_found_without_path(workspace.git):
+        cause = "the hook finds memtend only on PATH, so a commit from an editor may go unchecked"
+        yield Diagnosis("note", cause, "Run `memtend init`, which tells this clone where memtend is.")
     else:
         yield Diagnosis("ok", f"{HOOK_CONFIG} has a memtend hook")
     yield _installed_hook(workspace.git)
+
+
+def _is_found_without_path(git: Git) -> bool:
+    programs = (git.answer("config", PROGRAM_SETTING) or "", Path.home() / ".local/bin/memtend")
+    return any(shutil.which(program) for program in programs)
 
 
 def _installed_hook(git: Git) -> Diagnosis:

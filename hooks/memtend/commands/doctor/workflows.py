@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from memtend.adapters.workspace import Workspace
+from memtend.commands import vendored_action
 from memtend.commands.doctor.diagnosis import Diagnosis
 from memtend.commands.workflows import DUTIES, Duty, Step, read_workflows
 from memtend.render.template import VENDORED_ACTION_FOLDER
@@ -19,8 +20,25 @@ def examine_workflows(workspace: Workspace) -> Iterator[Diagnosis]:
         elif not workflows.unreadable:
             yield Diagnosis("problem", f"no workflow in {workflows.folder} {duty.purpose}", "Run `memtend init`.")
     if any(_lacks_its_action(workspace.git.root, step) for step in workflows.steps):
-        remedy = f"Run `memtend init --source URL`, or put a copy of memtend in {VENDORED_ACTION_FOLDER}."
-        yield Diagnosis("problem", "the workflows use an action that is not in this repository", remedy)
+        yield Diagnosis("problem", "the workflows use an action that is not in this repository", "Run `memtend init`.")
+    elif any(VENDORED_ACTION_FOLDER in step.uses for step in workflows.steps):
+        yield from _examine_action(workspace)
+
+
+def _examine_action(workspace: Workspace) -> Iterator[Diagnosis]:
+    root = workspace.git.root
+    if vendored_action.is_source_copy(root):
+        return
+    if not vendored_action.wheels(root):
+        yield Diagnosis("problem", f"{VENDORED_ACTION_FOLDER} lacks its wheel", "Run `memtend init`.")
+    elif workspace.git.ignored(vendored_action.wheels(root)) or workspace.git.uncommitted(VENDORED_ACTION_FOLDER):
+        remedy = f"Run `git add --force {VENDORED_ACTION_FOLDER}`, then commit and push."
+        yield Diagnosis("problem", "the action is not committed as it is here", remedy)
+    elif newer := vendored_action.newer_wheel(root):
+        yield Diagnosis("note", "the workflows run a newer memtend than this one", f"To catch up, install ./{newer}.")
+    elif not vendored_action.is_current(root):
+        remedy = "Run `memtend init` to give them this one."
+        yield Diagnosis("note", "the workflows run another build of memtend than this one", remedy)
 
 
 def _judged(duty: Duty, step: Step) -> Diagnosis:

@@ -1,0 +1,71 @@
+# Written by `memtend init`, as is the rest of this folder. A later `init` replaces it.
+name: memtend
+description: Consolidate agent memory, open the pull request that reviews it, and check memory changes.
+branding:
+  icon: git-pull-request
+  color: green
+
+inputs:
+  command:
+    description: >-
+      consolidate (always with --pr), sync-review, check, or any other memtend command.
+      On a pull request, check looks at that pull request's range unless args say otherwise.
+    default: consolidate
+  instance:
+    description: The folder that holds config.md. Needed only when the repository has several.
+    default: ""
+  token:
+    description: Reads and opens the pull request, and pushes. It needs contents and pull-requests write access.
+    default: ${{ github.token }}
+  args:
+    description: More arguments for the command, quoted as in a shell. Nothing in them is expanded.
+    default: ""
+
+outputs:
+  pull-request:
+    description: The address of the open review, or empty.
+    value: ${{ steps.memtend.outputs.pull-request }}
+  changed:
+    description: '"true" if anything was pushed or a pull request was opened, otherwise "false".'
+    value: ${{ steps.memtend.outputs.changed }}
+
+runs:
+  using: composite
+  steps:
+    - id: python
+      uses: actions/setup-python@5fda3b95a4ea91299a34e894583c3862153e4b97 # v7.0.0
+      with:
+        python-version: "3.12"
+        update-environment: false # later steps keep the Python that they had
+
+    - id: install
+      name: Install memtend
+      shell: bash
+      env:
+        PYTHON: ${{ steps.python.outputs.python-path }}
+      run: |
+        venv="$RUNNER_TEMP/memtend-venv"
+        python="$venv/bin/python"
+        if [ "$RUNNER_OS" = Windows ]; then python="$venv/Scripts/python.exe"; fi
+        # -I keeps the checkout, which a pull request controls, off the import path.
+        if [ ! -e "$venv/installed" ]; then
+          "$PYTHON" -I -m venv "$venv"
+          "$python" -I -m pip install --quiet --no-compile --disable-pip-version-check \
+            --constraint "$GITHUB_ACTION_PATH/requirements.txt" "$GITHUB_ACTION_PATH/%WHEEL_NAME%"
+          touch "$venv/installed"
+        fi
+        echo "python=$python" >> "$GITHUB_OUTPUT"
+
+    - id: memtend
+      name: Run memtend
+      shell: bash
+      env:
+        PYTHON: ${{ steps.install.outputs.python }}
+        GITHUB_TOKEN: ${{ inputs.token }}
+        ACTION_COMMAND: ${{ inputs.command }}
+        ACTION_INSTANCE: ${{ inputs.instance }}
+        ACTION_ARGS: ${{ inputs.args }}
+        ACTION_BASE_SHA: ${{ github.event.pull_request.base.sha }}
+        ACTION_HEAD_SHA: ${{ github.event.pull_request.head.sha }}
+      run: |
+        "$PYTHON" -I -m memtend.cli.action
