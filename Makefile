@@ -10,7 +10,7 @@ BENCHMARKS ?= detection gate_speed capture recall reading_speed scale
 RUN := PATH="$(CURDIR)/$(BIN):$$PATH:$(CURDIR)/.tools/bin"
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: demo test lint bench docs tools clean
+.PHONY: demo test lint bench docs pins tools clean
 
 demo: .venv/installed
 	@$(BIN)/memtend demo
@@ -30,6 +30,11 @@ bench: .venv/development
 
 docs: .venv/development
 	$(RUN) python -m tests.support.command_reference
+
+# What the action installs. Run it after a change of dependencies; it needs uv.
+pins:
+	uv pip compile --quiet pyproject.toml --constraints .ci/requirements.txt --universal --python-version 3.11 \
+		--no-header --no-annotate --output-file hooks/memtend/template/action/requirements.txt
 
 tools: $(if $(CONDA),.tools/installed)
 
