@@ -3,8 +3,10 @@
 import json
 import os
 import re
+import shlex
 import shutil
 import subprocess
+import sys
 import sysconfig
 from dataclasses import dataclass
 from importlib import metadata
@@ -71,6 +73,11 @@ def named_source(text: str) -> Source:
     if source.is_pinned:
         return source
     return _source(url, _commit_at(url, revision or "HEAD") or revision or f"v{__version__}")
+
+
+def local_command() -> str:
+    """How a shell on this machine can start this memtend."""
+    return "memtend" if shutil.which("memtend") else f"{shlex.quote(Path(sys.executable).as_posix())} -m memtend"
 
 
 def own_program() -> str | None:
