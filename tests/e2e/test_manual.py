@@ -28,9 +28,9 @@ def empty(tmp_path):
     return repo
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/getting-started.md"])
-def test_the_commands_for_a_new_repository_work_as_written(empty, page):
+def test_the_commands_for_a_new_repository_work_as_written(empty):
     require("pre-commit")
+    page = "docs/getting-started.md"  # test_action.py follows the README
     script = "".join(block for block in blocks(PROJECT_ROOT / page, "sh") if block.startswith("memtend"))
     told = empty.sh(require("bash"), "-e", "-c", script).stdout
     assert "+- Ask before deleting a branch" in told and "- test_command :: Tests run with pnpm test" in told

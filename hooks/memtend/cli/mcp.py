@@ -19,7 +19,7 @@ def run(args: argparse.Namespace) -> int:
     except ModuleNotFoundError as error:
         if not (error.name or "").startswith("mcp"):
             raise
-        remedy = 'Install memtend again with its extra: `pip install ".[mcp]"` in its clone.'
+        remedy = 'Install memtend again with its extra: `uv tool install ".[mcp]"` in its clone.'
         raise MemtendError("the MCP SDK (version 2 or later) is not installed", remedy) from error
     build_server(args.instance, args.agent, args.today).run("stdio")
     return 0
