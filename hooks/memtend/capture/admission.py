@@ -74,7 +74,7 @@ class Gatekeeper:
 
     def _against_memory(self, item: Item) -> Skip | None:
         if _is_removal(item):
-            return self._unless_it_names_one_fact(item)
+            return self._unless_it_names_one_thing(item)
         new = self._known.entry_for(item, self._agent)
         if new is None:
             return None
@@ -86,10 +86,13 @@ class Gatekeeper:
         file = self._known.instruction_file_with(new)
         return skip(Reason.DUPLICATE, new.text, file) if file else None
 
-    def _unless_it_names_one_fact(self, item: Item) -> Skip | None:
+    def _unless_it_names_one_thing(self, item: Item) -> Skip | None:
         query = text_of(item)
+        copies = self._known.copies(query)
+        if any(layout.scope_of(copy.path) != USER for copy in copies):
+            return None
         matches = self._known.exactly(query)
-        if any(entry.home == USER for entry in matches):
+        if copies or any(entry.home == USER for entry in matches):
             return Skip(Reason.OUT_OF_SCOPE, "That is user memory, which only `memtend forget` removes")
         if not all(map(self._is_own, matches)):
             return skip(Reason.OUT_OF_SCOPE, f'"{query}" is a lesson of another agent')

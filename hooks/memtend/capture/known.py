@@ -5,10 +5,12 @@ from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
 
+from memtend.capture.importers.copies import copies_named
 from memtend.capture.instructions import Instructions
 from memtend.memory import archive, layout
 from memtend.memory.capture_reader import read_captures
 from memtend.memory.dates import date_in
+from memtend.memory.document import Document
 from memtend.memory.facts import Fact
 from memtend.memory.items import CapturedFact, Item, Sourced, TypedOperation
 from memtend.memory.ledger import read_ledger
@@ -125,6 +127,10 @@ class Known:
         found = look_up(query, self._snapshot.documents_in("semantic"))
         self._load(fact.path for fact in (*found.exact, *found.partial))
         return self._matching(query)
+
+    def copies(self, query: str) -> list[Document]:
+        """The imported files that have this path, or came from it."""
+        return copies_named(self._snapshot, query)
 
     def holds(self, text: str) -> bool:
         return bool(self._by_gist.get(gist(text)) or self.instructions.stating(text))

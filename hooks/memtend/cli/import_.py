@@ -70,6 +70,8 @@ def _show_store(workspace: Workspace, store: Store, accounts: Sequence[Account])
         say(f"  {account.source.name}{target}: {_lines(account.lines)}{private}")
         for line, reason in _remarks(account):
             say(f"    {account.source.shown}:{line}: {reason}", "yellow")
+        if account.kept:
+            say(f"    The copy keeps lines that the source dropped: {account.kept}. Use `memtend forget`.", "yellow")
 
 
 def _remarks(account: Account) -> Iterator[tuple[int, str]]:

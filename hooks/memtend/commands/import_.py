@@ -9,6 +9,7 @@ from memtend.adapters.agents.stores import Store, find_stores, shown_path, store
 from memtend.adapters.files import read_capped
 from memtend.adapters.transaction import transaction
 from memtend.adapters.workspace import Workspace, holds_instance
+from memtend.capture.importers.copies import copies_in, source_of
 from memtend.capture.importers.kinds import Source, is_instructions, is_instructions_path
 from memtend.capture.importers.personal_lines import with_personal_lines_apart
 from memtend.checks.change import Change
@@ -64,16 +65,22 @@ def import_stores(
     checked, findings = _check_instructions(workspace, sources)
     day, commit = workspace.today(today), None
     if dry_run:
-        plan, accounts = plan_import(Draft(workspace.snapshot(), day), sources)
+        plan, accounts = _plan(workspace.snapshot(), day, stores, sources)
     else:
         with transaction(workspace) as writer:
-            plan, accounts = plan_import(Draft(workspace.snapshot(), day), sources)
+            plan, accounts = _plan(workspace.snapshot(), day, stores, sources)
             if changes := plan.after.changes_since(plan.before):
                 commit = writer.commit(plan.before, changes, _message(plan, changes))
     remaining = iter(accounts)
     grouped = tuple((store, tuple(next(remaining) for _ in own)) for store, own in zip(stores, by_store, strict=True))
     proposals = tuple(proposal.id for proposal in plan.proposals)
     return Imported(grouped, proposals, tuple(unread), checked, findings, bool(plan.steps), commit)
+
+
+def _plan(snapshot: Snapshot, day: date, stores: Sequence[Store], sources: list[Source]) -> tuple[Plan, list[Account]]:
+    """A store that is gone altogether has been moved here, or is on another machine, so it retires nothing."""
+    orphans = [copy.path for copy in copies_in(snapshot) if any(store.has_lost(source_of(copy)) for store in stores)]
+    return plan_import(Draft(snapshot, day), sources, orphans)
 
 
 def _outside_the_instance(workspace: Workspace, stores: list[Store]) -> list[Store]:

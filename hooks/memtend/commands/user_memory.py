@@ -6,9 +6,11 @@ from datetime import date
 from memtend.adapters.files import write_atomically
 from memtend.adapters.transaction import IGNORE_EVERYTHING, transaction
 from memtend.adapters.workspace import Workspace
+from memtend.capture.importers.copies import forgetting_copy
 from memtend.capture.outcome import Outcome
 from memtend.errors import MemtendError
 from memtend.memory import archive, layout
+from memtend.memory.document import Document
 from memtend.memory.edit import Edit, StaleEdit
 from memtend.memory.facts import Fact, fact_line
 from memtend.memory.items import CapturedFact
@@ -38,6 +40,15 @@ def retire(workspace: Workspace, fact: Fact, today: date) -> Outcome:
         return _write(workspace, snapshot, reversed(archive.archiving(fact, snapshot.layout, today, archive.FORGOTTEN)))
 
 
+def retire_copies(workspace: Workspace, copies: Sequence[Document], today: date) -> Outcome:
+    """Move imported files to the archive inside the user's folder."""
+    with transaction(workspace):
+        snapshot = workspace.snapshot()
+        edits = [edit for copy in copies for edit in forgetting_copy(snapshot, copy, today)]
+        archive_first = sorted(edits, key=lambda edit: not layout.is_archived(edit.path))
+        return _write(workspace, snapshot, archive_first)
+
+
 def refuse_symlink(workspace: Workspace, snapshot: Snapshot, path: str) -> None:
     if snapshot.is_symlinked(path):
         cause = "this path leads through a symbolic link, and memtend writes through none"
@@ -61,8 +72,11 @@ def _write(workspace: Workspace, snapshot: Snapshot, edits: Iterable[Edit]) -> O
     for path in files:
         refuse_symlink(workspace, snapshot, path)
     for path, content in files.items():
-        write_atomically(workspace.folder / path, content or b"")
-    written = tuple(map(workspace.shown, changes))
+        if content is None:
+            (workspace.folder / path).unlink()
+        else:
+            write_atomically(workspace.folder / path, content)
+    written = tuple(workspace.shown(path) for path, content in changes.items() if content is not None)
     exposed = set(written) - workspace.git.ignored(written) if snapshot.is_private(ignore_file) else set()
     remedy = "Put `*` in that folder's .gitignore and `git rm --cached` the file, or set `personal: true`."
     return Outcome(

@@ -1,13 +1,15 @@
-"""Forget: archives the fact with exactly that key or text. A vaguer request removes nothing."""
+"""Forget: archives the fact with exactly that key or text, or an imported file. A vaguer request removes nothing."""
 
 from dataclasses import replace
 
 from memtend.capture.guards import skip
+from memtend.capture.importers.copies import copies_named, forgetting_copy
 from memtend.capture.skips import Reason
 from memtend.consolidation.draft import Draft
 from memtend.consolidation.entry import Entry, is_outside
 from memtend.consolidation.operation import Operation, about
 from memtend.memory import archive, layout
+from memtend.memory.document import Document
 from memtend.memory.edit import Edit
 from memtend.memory.facts import Fact
 from memtend.memory.items import TypedOperation
@@ -23,6 +25,9 @@ _MOST_LISTED = 5
 
 def forget(draft: Draft, entry: Entry, request: TypedOperation) -> None:
     query = request.query or request.key
+    if copies := [copy for copy in copies_named(draft.snapshot, query) if layout.scope_of(copy.path) != "user"]:
+        draft.submit(_forgetting_copies(draft, entry, copies, is_by_person=request.origin == "confirmed"))
+        return
     matches = _matches(draft, query, entry.capture.agent)
     facts = matches.exact
     if not facts or not all(same_fact(fact.text, facts[0].text) for fact in facts):
@@ -54,6 +59,20 @@ def _matches(draft: Draft, query: str, agent: str) -> Matches:
 def _may_touch(path: str, agent: str) -> bool:
     owner = layout.within_scope(path).partition("/")[0]
     return layout.scope_of(path) != "agents" or not agent or slug(owner) == slug(agent)
+
+
+def _forgetting_copies(draft: Draft, entry: Entry, copies: list[Document], *, is_by_person: bool) -> Operation:
+    is_from_outside = is_outside(draft, entry)
+    return Operation(
+        "forget",
+        f"Forget the imported file {code(copies[0].path)}",
+        tuple(edit for copy in copies for edit in forgetting_copy(draft.snapshot, copy, entry.day)),
+        subject=tuple(copy.path for copy in copies),
+        evidence=entry.evidence,
+        concerns=() if is_by_person and not is_from_outside else ("It removes a whole file, and no person asked.",),
+        source_derived=is_from_outside,
+        items=(entry.digest,),
+    )
 
 
 def _forgetting(draft: Draft, entry: Entry, fact: Fact, is_from_outside: bool) -> Operation:

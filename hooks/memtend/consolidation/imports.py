@@ -6,13 +6,15 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from memtend.capture.importers.blocks import Shape, count_lines
-from memtend.capture.importers.convert import Withheld, convert
+from memtend.capture.importers.convert import Converted, Withheld, convert
+from memtend.capture.importers.copies import dropped_blocks
 from memtend.capture.importers.kinds import Source, is_instructions
 from memtend.capture.importers.known import Known
 from memtend.capture.importers.merging import Piece, merge, target_of
 from memtend.checks.gate import check_change
 from memtend.consolidation.draft import Draft, Limits, Outcome
 from memtend.consolidation.operation import Operation, Plan, about
+from memtend.consolidation.retire_imports import retiring_copy, retiring_lines
 from memtend.memory import layout
 from memtend.memory.document import Document
 from memtend.memory.quoting import code
@@ -45,15 +47,20 @@ class Account:
     facts: int = 0
     withheld: tuple[Withheld, ...] = ()
     problems: list[tuple[int, str]] = field(default_factory=list)  # the source's line, and the cause
+    kept: str = ""  # why what the source dropped could not be proposed for retirement
 
 
-def plan_import(draft: Draft, sources: Sequence[Source]) -> tuple[Plan, list[Account]]:
-    """A file that would fail the gate is skipped, and the plan is made again without it."""
+def plan_import(draft: Draft, sources: Sequence[Source], orphans: Sequence[str] = ()) -> tuple[Plan, list[Account]]:
+    """`orphans` are copies whose source is gone. A file that would fail the gate is skipped, and the plan is made
+    again without it."""
     proposed = _proposed_texts(draft)
     accounts = [_import_file(draft, source, proposed) for source in sources]
+    for copy in draft.snapshot.documents_at(orphans):
+        draft.submit(retiring_copy(draft, copy))
     findings = check_change(draft.base, draft.snapshot, draft.snapshot.changes_since(draft.base))
     if failing := {finding.path for finding in findings if finding.blocks} - draft.limits.guarded:
-        return plan_import(Draft(draft.base, draft.today, limits=Limits(draft.limits.guarded | failing)), sources)
+        guarded = Draft(draft.base, draft.today, limits=Limits(draft.limits.guarded | failing))
+        return plan_import(guarded, sources, orphans)
     return draft.finish(), accounts
 
 
@@ -87,7 +94,18 @@ def _import_file(draft: Draft, source: Source, proposed: dict[str, list[str]]) -
     for piece in (merged.plain, *merged.doubtful):
         if piece.edits:
             _submit(draft, piece, account)
+    _retire_dropped(draft, converted, account)
     return account
+
+
+def _retire_dropped(draft: Draft, converted: Converted, account: Account) -> None:
+    copy = draft.snapshot.document(account.path)
+    if copy is None or account.path not in draft.base:
+        return
+    dropped = list(dropped_blocks(copy, account.source, converted))
+    operation = retiring_lines(draft, copy.path, account.source.shown, dropped)
+    if operation and draft.submit(operation) is Outcome.DEFERRED:
+        account.kept = draft.deferred[operation.id].why
 
 
 def _obstacle(source: Source) -> tuple[int, str] | None:

@@ -27,6 +27,16 @@ def archive_entry(fact: Fact, layout: Layout, on: date, reason: str) -> Edit:
     return Edit(layout.archive_of(fact.path), fact.section or "Facts", add=lines, preamble=_preamble(fact.path))
 
 
+def archive_text(path: str, lines: tuple[str, ...], layout: Layout, on: date, reason: str) -> Edit:
+    """For prose and code, which have no line that could carry the date."""
+    return Edit(
+        layout.archive_of(path),
+        "Text",
+        add=("", *lines, "", f"> Archived on {on}: {reason}."),
+        preamble=_preamble(path),
+    )
+
+
 def archiving_file(document: Document, layout: Layout, archived: Document | None, on: date, reason: str) -> list[Edit]:
     """The edits that move a whole file to the archive, below anything that is already there."""
     note = ("", f"> Archived on {on}: {reason}.")

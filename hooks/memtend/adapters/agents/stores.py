@@ -6,7 +6,7 @@ import os
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from memtend.capture.importers.kinds import Kind
 from memtend.errors import MemtendError
@@ -26,10 +26,18 @@ class Store:
     files: tuple[Path, ...]
     name: str = ""
     machine_wide: bool = False
+    is_whole: bool = True  # false when only a part of it was named
 
     @property
     def label(self) -> str:
         return f"{self.kind.value} ({self.name})" if self.name else self.kind.value
+
+    def has_lost(self, shown: str) -> bool:
+        """Whether a file that facts cite under this name would be in this store, and is not."""
+        path = PurePosixPath(shown)
+        if not self.is_whole or not path.is_relative_to(self.shown) or (self.shown == "." and shown[0] in "~/"):
+            return False
+        return not os.path.lexists(self.folder / path.relative_to(self.shown))
 
 
 def find_stores(root: Path, main_checkout: Path) -> list[Store]:
@@ -47,12 +55,13 @@ def stores_at(path: Path, root: Path) -> list[Store]:
         raise MemtendError("no such file or folder", "Check the path.", path=shown_path(path, root))
     if path.is_file():
         kind, folder = _enclosing_store(path.parent)
-        return [Store(kind, folder, shown_path(folder, root), (path,), _name(kind, folder))]
+        return [Store(kind, folder, shown_path(folder, root), (path,), _name(kind, folder), is_whole=False)]
     inside = _distinct([_store(kind, folder, root) for kind, folder in _in_named_folder(path)])
     if inside:
         return inside
     kind, folder = _enclosing_store(path)
-    return _distinct([Store(kind, folder, shown_path(folder, root), _files(kind, path), _name(kind, folder))])
+    shown, name = shown_path(folder, root), _name(kind, folder)
+    return _distinct([Store(kind, folder, shown, _files(kind, path), name, is_whole=folder == path)])
 
 
 def shown_path(path: Path, root: Path) -> str:
@@ -66,6 +75,7 @@ def shown_path(path: Path, root: Path) -> str:
 
 
 def _in_folder(folder: Path) -> Iterator[tuple[Kind, Path]]:
+    yield Kind.CLAUDE, folder / ".claude/memory"
     for parent in (".claude/agent-memory", ".claude/agent-memory-local"):
         yield from ((Kind.CLAUDE_AGENT, agent) for agent in _subfolders(folder / parent))
     for bank in ("memory-bank", "docs/memory-bank", "cline_docs", ".kilocode/rules/memory-bank"):
@@ -143,6 +153,7 @@ def _enclosing_store(folder: Path) -> tuple[Kind, Path]:
 def _kind_by_place(folder: Path) -> Kind | None:
     patterns = {
         ".claude/projects/*/memory": Kind.CLAUDE,
+        ".claude/memory": Kind.CLAUDE,
         "agent-memory/*": Kind.CLAUDE_AGENT,
         "agent-memory-local/*": Kind.CLAUDE_AGENT,
         ".gemini/tmp/*/memory": Kind.GEMINI,

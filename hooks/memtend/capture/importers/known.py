@@ -17,19 +17,19 @@ class Known:
             *snapshot.documents_at([path, snapshot.layout.archive_of(path)]),
             *(Document(path, text.encode()) for text in proposed),
         ]
-        self._facts = {_essence(fact) for document in documents for fact in document.facts}
+        self._facts = {essence(fact) for document in documents for fact in document.facts}
         self._lines = {line.strip() for document in documents for line in document.lines}
 
     def holds(self, block: Block) -> bool:
         if block.fact and block.shape is Shape.FACT:
-            return _essence(block.fact) in self._facts
+            return essence(block.fact) in self._facts
         return not self.new_lines(block)
 
     def new_lines(self, block: Block) -> tuple[str, ...]:
         return tuple(line for line in block.lines if line.strip() and line.strip() not in self._lines)
 
 
-def _essence(fact: Fact) -> tuple[str, Gist]:
+def essence(fact: Fact) -> tuple[str, Gist]:
     """A merge of entities redirects links, so a link's target is left out."""
     key, text, *_ = fact.identity(lambda _: "link")
     return key, gist(text)
