@@ -7,6 +7,7 @@ from contextlib import contextmanager
 
 from filelock import FileLock, Timeout
 
+from memtend.adapters.checked_out import as_checked_out, require_untouched
 from memtend.adapters.commits import commit_changes, commit_tree, tree_with_work
 from memtend.adapters.git import nul_list
 from memtend.adapters.journal import Journal, wait_for_release
@@ -65,7 +66,10 @@ class Transaction:
         private = self._private(before, changes)
         public = {self._workspace.shown(path): raw for path, raw in changes.items() if path not in private}
         commit = commit_changes(self._git, self._parents(), public, message) if public else None
-        self._land(commit, self._files(before, changes), list(public), message)
+        files = self._files(before, changes)
+        for path in map(self._workspace.shown, filter(layout.is_in_repository, changes)):
+            files[path] = as_checked_out(self._git, path, commit, *files[path])
+        self._land(commit, files, list(public), message)
         return commit
 
     def stage(self, before: Snapshot, changes: Changes) -> None:
@@ -116,6 +120,8 @@ class Transaction:
                 raise MemtendError(
                     "the file was edited during the run", f"{_NOTHING_CHANGED} Run it again.", path=shown
                 )
+            if layout.is_in_repository(path):
+                require_untouched(self._git, shown, before.read(path))
             self._require_writable(shown)
         if not wait_for_release(self._git.git_dir / "index.lock"):
             remedy = "Let it finish; if none is running, delete this file."

@@ -17,8 +17,9 @@ class StoredTree:
     def __init__(self, git: Git, entries: Mapping[str, Entry]) -> None:
         self._git = git
         self.entries = entries
+        self._targets: dict[str, str] = {}
         self._whole = StoredFiles(git, "", entries, whole_repository=True)
-        self.files = Snapshot(self._whole)
+        self.files = Snapshot(self._whole, self._whole.is_symlinked)
 
     def before(self, difference: Mapping[str, Entry | None]) -> "StoredTree":
         """The parent that had these entries in place of ours."""
@@ -33,6 +34,9 @@ class StoredTree:
 
     def preload(self, paths: Iterable[str]) -> None:
         self._whole.preload(list(paths))
+
+    def files_below(self, folder: str) -> list[str]:
+        return [path for path in self if path.startswith(f"{folder}/")]
 
     def instance(self, prefix: str, wanted: Iterable[str] = ()) -> Snapshot:
         """`wanted` are read at once, in one call."""
@@ -49,8 +53,10 @@ class StoredTree:
         entry = self.entries.get(path)
         if entry is None or entry.mode != SYMLINK_MODE:
             return None
-        (target,) = self._git.blobs([entry.blob])
-        return posixpath.normpath(posixpath.join(posixpath.dirname(path), os.fsdecode(target or b"")))
+        if path not in self._targets:
+            (target,) = self._git.blobs([entry.blob])
+            self._targets[path] = posixpath.join(posixpath.dirname(path), os.fsdecode(target or b""))
+        return posixpath.normpath(self._targets[path])
 
 
 class WorkTree:
@@ -76,6 +82,13 @@ class WorkTree:
             files = WorkTreeFiles(self._root, prefix)
             self._instances[prefix] = Snapshot(files, files.is_symlinked)
         return self._instances[prefix]
+
+    def files_below(self, folder: str) -> list[str]:
+        return [path for path in self if path.startswith(f"{folder}/")]
+
+    @property
+    def symlinks(self) -> list[str]:
+        return [path for path in self if os.path.islink(_location(self._root, path))]  # noqa: PTH114
 
     def link_target(self, path: str) -> str | None:
         location = _location(self._root, path)

@@ -7,15 +7,16 @@ from pathlib import Path
 
 from memtend.adapters.files import StoredFiles, WorkTreeFiles, read_capped
 from memtend.adapters.git import Git
+from memtend.adapters.trees import StoredTree
 from memtend.errors import MemtendError
 from memtend.memory import layout
 from memtend.memory.config import Config
 from memtend.memory.config_mark import is_config
 from memtend.memory.config_reader import require_config
 from memtend.memory.document import Document
+from memtend.memory.layout import DEFAULT_PREFIX
+from memtend.memory.repository import Repository
 from memtend.memory.snapshot import Snapshot
-
-DEFAULT_PREFIX = "instance/"
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,22 +39,29 @@ class Workspace:
         return require_config(Document(layout.CONFIG, read_capped(self.folder / layout.CONFIG)), self.prefix)
 
     def shown(self, path: str) -> str:
-        """A path in the instance as users see it: from the repository's root."""
-        return self.prefix + path
+        """A snapshot's path as users see it: from the repository's root."""
+        return layout.from_root(path, self.prefix)
 
     def snapshot(self) -> Snapshot:
-        """The work tree, ignored files included."""
+        """The work tree, ignored files included. Agents' own files are as committed: a person's changes are theirs."""
         files = WorkTreeFiles(self.git.root, self.prefix)
-        return Snapshot(files, files.is_symlinked)
+        return Snapshot(files, files.is_symlinked, self._repository("HEAD"))
 
     def snapshot_at(self, commit: str | None) -> Snapshot:
         """A commit; None stands for the time before the first."""
         files = StoredFiles(self.git, self.prefix, self.git.tree(commit, self.prefix) if commit else {})
-        return Snapshot(files, files.is_symlinked)
+        return Snapshot(files, files.is_symlinked, self._repository(commit))
 
     def staged_snapshot(self) -> Snapshot:
         files = StoredFiles(self.git, self.prefix, self.git.index(self.prefix))
         return Snapshot(files, files.is_symlinked)
+
+    def _repository(self, revision: str | None) -> Repository:
+        def load() -> tuple[str | None, StoredTree]:
+            commit = self.git.commit_of(revision) if revision else None
+            return commit, StoredTree(self.git, self.git.tree(commit) if commit else {})
+
+        return Repository(load, self.prefix)
 
     def now(self, today: date | None = None) -> datetime:
         """The time in the instance's zone, moved to `today` when that is given."""

@@ -3,7 +3,6 @@
 import math
 import re
 from collections.abc import Iterator
-from fnmatch import fnmatchcase
 
 from memtend.checks.approvals import approved_lines
 from memtend.checks.change import Change
@@ -13,6 +12,7 @@ from memtend.checks.sizes import body_chars, body_lines, chars_in, estimate_toke
 from memtend.memory import layout
 from memtend.memory.config import Budgets
 from memtend.memory.document import Document
+from memtend.memory.globs import matches
 from memtend.memory.snapshot import Snapshot
 
 _PAST_IT = "this is the first line past it"
@@ -70,7 +70,7 @@ def budget_of(document: Document, budgets: Budgets) -> tuple[int, str, str] | No
     limits = [
         (limit, "its configured budget", f"`{glob}` under `budgets.files` in config.md")
         for glob, limit in budgets.files.items()
-        if _matches(document.path, glob)
+        if matches(document.path, glob)
     ]
     if "budget_chars" in document.text.lower() and layout.scope_of(document.path) != "sources":
         own = budget_chars_in(document.header.text("budget_chars"))
@@ -78,10 +78,3 @@ def budget_of(document: Document, budgets: Budgets) -> tuple[int, str, str] | No
     if not limits and layout.scope_of(document.path) == "core" and layout.is_markdown(document.path):
         return budgets.core_chars, "the core budget", "`budget_chars` in its header"
     return min(limits, default=None)
-
-
-def _matches(path: str, glob: str) -> bool:
-    """A glob may start at any folder, and `**/` may stand for none."""
-    glob = glob.removeprefix("./")
-    forms = {glob, glob.replace("**/", "")}
-    return any(fnmatchcase(path, form) or fnmatchcase(path, f"*/{form}") for form in forms)

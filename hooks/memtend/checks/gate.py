@@ -1,6 +1,8 @@
 """The checks that need no history, put together. Each is imported only when asked for: a hook pays for imports."""
 
 from collections.abc import Collection, Iterable, Iterator
+from dataclasses import replace
+from itertools import filterfalse
 from typing import TYPE_CHECKING
 
 from memtend.checks.change import Change
@@ -19,8 +21,13 @@ def check_change(
     before: Snapshot | None, after: Snapshot, paths: Iterable[str], only: Collection[str] = ALL
 ) -> list[Finding]:
     """Findings for these paths of an instance. With no `before`, the files are judged as they stand."""
-    change = Change(before, after, paths)
+    paths = list(paths)
+    change = Change(before, after, filterfalse(layout.is_in_repository, paths))
     findings = list(_check_any_file(change, only))
+    if agents_own := [path[1:] for path in paths if layout.is_in_repository(path)]:
+        around = Change(_repository_of(before) if before else None, _repository_of(after), agents_own)
+        found = check_agent_files(around, only, budgets_of(after.document(layout.CONFIG)))
+        findings += (replace(finding, path=layout.in_repository(finding.path)) for finding in found)
     if "budget" in only:
         from memtend.checks.budget import check_boot_tokens, check_file_budgets
 
@@ -66,6 +73,14 @@ def budgets_of(config: Document | None) -> "Budgets":
     from memtend.memory.config_reader import read_config
 
     return read_config(config)[0].budgets
+
+
+def _repository_of(snapshot: Snapshot) -> Snapshot:
+    """The whole repository, with the snapshot's edits of agents' own files."""
+    files = snapshot.repository.files if snapshot.repository else Snapshot({})
+    return files.with_changes(
+        {path[1:]: raw for path, raw in snapshot.changes.items() if layout.is_in_repository(path)}
+    )
 
 
 def _check_any_file(change: Change, only: Collection[str]) -> Iterator[Finding]:

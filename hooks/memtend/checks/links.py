@@ -4,9 +4,9 @@ import posixpath
 import re
 from collections.abc import Iterator
 
-from memtend.checks.agent_files import INDEX
 from memtend.checks.finding import Finding, shortened
 from memtend.memory import layout
+from memtend.memory.agent_files import INDEX
 from memtend.memory.document import Document
 from memtend.memory.links import Link, bare_name, linked_path, links_in
 from memtend.memory.names import slug, stem_of

@@ -38,7 +38,7 @@ def proposal_json(proposal: Proposal, prefix: str) -> dict[str, object]:
         "id": proposal.id,
         "op": proposal.op,
         "status": proposal.status,
-        "paths": [prefix + path for path in proposal.paths],
+        "paths": [layout.from_root(path, prefix) for path in proposal.paths],
         "source_derived": proposal.source_derived,
         "reasons": [plain(reason) for reason in proposal.reasons],
         "evidence": list(proposal.evidence),

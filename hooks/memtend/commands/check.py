@@ -7,11 +7,11 @@ from pathlib import Path
 
 from memtend.adapters import revisions
 from memtend.adapters.git import SYMLINK_MODE, Entry, Git
-from memtend.checks.agent_files import indexes_near, is_agent_file
 from memtend.checks.finding import ALL, Checked, Finding, in_order
 from memtend.checks.selection import manifests_among, possible_configs, telling_paths
 from memtend.errors import MemtendError
 from memtend.memory import layout
+from memtend.memory.agent_files import indexes_near, is_agent_file
 
 Paths = Sequence[str | os.PathLike[str]]
 

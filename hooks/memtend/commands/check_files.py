@@ -8,13 +8,13 @@ from memtend.adapters.git import Entry, Git
 from memtend.adapters.parallel import in_shares
 from memtend.adapters.revisions import Revision
 from memtend.adapters.trees import StoredTree, Tree, WorkTree, is_outside
-from memtend.checks.agent_files import index_in, indexes_near, is_agent_file, topics_listed
 from memtend.checks.change import Change
 from memtend.checks.finding import Checked, Finding
 from memtend.checks.gate import budgets_of, check_agent_files, check_change
 from memtend.checks.ratchet import new_against_every_parent
 from memtend.checks.selection import Selection, possible_configs, select
 from memtend.memory import layout
+from memtend.memory.agent_files import index_in, indexes_near, is_agent_file, topics_listed
 from memtend.memory.config_mark import is_config, refuse_newer_schema
 from memtend.memory.snapshot import Snapshot
 

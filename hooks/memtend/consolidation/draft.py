@@ -21,6 +21,7 @@ from memtend.memory.faults import Fault
 from memtend.memory.ledger import Ledger, read_ledger
 from memtend.memory.proposals import Proposal, filing
 from memtend.memory.quoting import code
+from memtend.memory.roles import Role, role_of
 from memtend.memory.snapshot import Snapshot
 from memtend.safety.provenance import Provenance
 from memtend.safety.secrets.scanner import find_secrets
@@ -97,7 +98,7 @@ class Draft:
         reasons = self.reasons_for(operation)
         if outcome := self._known_outcome(operation, is_tier_two=bool(reasons)):
             return outcome
-        edits = operation.memory_edits if reasons else operation.edits
+        edits = operation.tiered_edits if reasons else operation.edits
         after = self._try(operation, edits, is_tier_two=bool(reasons))
         if isinstance(after, str):
             return self.defer(operation, after)
@@ -181,6 +182,8 @@ class Draft:
     def _try(self, operation: Operation, edits: tuple[Edit, ...], *, is_tier_two: bool) -> Snapshot | str:
         """The snapshot after the edits, or why they must wait."""
         paths = [edit.path for edit in edits]
+        if is_tier_two and (other := next((p for p in paths if role_of(p) not in (Role.FACTS, Role.AGENT)), None)):
+            return f"{code(other)} is neither memory nor an agent's own file, so no proposal may change it"
         if why := self.obstacle(edit.path for edit in edits if not edit.deletes or self.base.is_symlinked(edit.path)):
             return why
         if not self.inputs.has_user_memory and any(map(self.base.is_private, paths)):

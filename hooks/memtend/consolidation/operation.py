@@ -7,11 +7,11 @@ from typing import Literal
 
 from memtend.capture.advice import Advice
 from memtend.capture.skips import Skip
-from memtend.memory import layout
 from memtend.memory.edit import Edit
 from memtend.memory.facts import Fact
 from memtend.memory.faults import Fault
 from memtend.memory.proposals import Proposal
+from memtend.memory.roles import Role, role_of
 from memtend.memory.snapshot import Snapshot
 from memtend.memory.text import digest
 
@@ -41,9 +41,9 @@ class Operation:
         return tuple(dict.fromkeys(edit.path for edit in self.edits))
 
     @property
-    def memory_edits(self) -> tuple[Edit, ...]:
-        """What a proposal can hold. state/ catches up on the run after an approval."""
-        return tuple(edit for edit in self.edits if layout.is_memory(edit.path))
+    def tiered_edits(self) -> tuple[Edit, ...]:
+        """All but the bookkeeping, which catches up on the run after an approval."""
+        return tuple(edit for edit in self.edits if role_of(edit.path) is not Role.BOOKKEEPING)
 
 
 def about(fact: Fact) -> str:

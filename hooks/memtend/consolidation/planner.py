@@ -59,6 +59,7 @@ def _plan_until_settled(draft: Draft, intake: Intake) -> None:
     run nothing to do."""
     settle_decisions(draft)
     release_stale(draft)
+    draft.faults += draft.base.left_alone
     merger = Merger(draft)
     for number in range(_MOST_PASSES):
         before = draft.snapshot

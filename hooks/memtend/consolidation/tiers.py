@@ -7,6 +7,7 @@ from memtend.memory import layout
 from memtend.memory.config import Config
 from memtend.memory.edit import HEADER, Edit
 from memtend.memory.fact_reader import parse_fact
+from memtend.memory.roles import Role, role_of
 from memtend.safety.hidden import find_hidden
 from memtend.safety.planted import find_planted
 
@@ -15,11 +16,22 @@ _STATES_A_LESSON = ("add", "promote", "supersede")
 
 def tier_two_reasons(operation: Operation, config: Config) -> tuple[str, ...]:
     """Why a person must approve the operation. With no reason it is Tier 1. Settings only ever add reasons."""
-    reasons = [reason for edit in operation.memory_edits for reason in _reasons(operation, edit, config)]
+    reasons = [reason for edit in operation.tiered_edits for reason in _reasons(operation, edit, config)]
     return tuple(dict.fromkeys([*operation.concerns, *reasons]))
 
 
 def _reasons(operation: Operation, edit: Edit, config: Config) -> Iterator[str]:
+    role = role_of(edit.path)
+    if role is Role.AGENT:
+        yield "It changes a file that agents read."
+        yield from _steering_reasons(operation, edit)
+    elif role is Role.FACTS:
+        yield from _memory_reasons(operation, edit, config)
+    else:
+        yield "It edits a file that is not memory."
+
+
+def _memory_reasons(operation: Operation, edit: Edit, config: Config) -> Iterator[str]:
     scope = layout.scope_of(edit.path)
     if layout.is_candidates(edit.path):
         return  # itself a queue: only `approve` takes a line out of it

@@ -59,6 +59,11 @@ class Review:
 
 
 @dataclass(frozen=True, slots=True)
+class Tend:
+    exclude: tuple[str, ...] = ()  # globs of agents' own files to leave alone
+
+
+@dataclass(frozen=True, slots=True)
 class Endpoint:
     url: str
     model: str
@@ -83,4 +88,5 @@ class Config:
     write_back: WriteBack = WriteBack()
     budgets: Budgets = Budgets()
     review: Review = Review()
+    tend: Tend = Tend()
     llm: Llm = Llm()

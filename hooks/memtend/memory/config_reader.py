@@ -142,7 +142,7 @@ def _known(value: Any, kind: Any, place: tuple[str, ...], lines: Lines, faults: 
     if isinstance(value, str):
         text = unquote(value.strip())
         if origin is tuple:
-            return [word.strip().lower() for word in text.split(",")]
+            return [_known(word, typing.get_args(kind)[0], place, lines, faults) for word in text.split(",")]
         return text.lower() if origin is typing.Literal else text
     if not isinstance(value, dict) or not (origin is dict or dataclasses.is_dataclass(kind)):
         return value

@@ -76,7 +76,11 @@ class Document:
 
     @cached_property
     def obstacle(self) -> Fault | None:
-        """Why memtend must not edit this file until a person has mended it."""
+        """Why memtend must not edit this file until a person has mended it. Agents' headers need not be YAML."""
+        return self.text_obstacle or (None if layout.is_in_repository(self.path) else self.header.fault)
+
+    @cached_property
+    def text_obstacle(self) -> Fault | None:
         if self.is_too_large:
             cause = f"the file is over {MAX_FILE_BYTES // 1_000_000} MB"
             return Fault(1, cause, "Split it, or keep it outside memory.", is_limit=True)
@@ -84,7 +88,7 @@ class Document:
             return Fault(1, "the file is not UTF-8, so an edit could damage it", "Save it as UTF-8.")
         if self.conflict_line:
             return Fault(self.conflict_line, "the file holds a merge conflict", "Resolve it and remove the markers.")
-        return self.header.fault
+        return None
 
     @cached_property
     def conflict_line(self) -> int:

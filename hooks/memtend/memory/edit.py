@@ -2,11 +2,12 @@
 
 import hashlib
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from memtend.memory import layout
 from memtend.memory.document import Document
 from memtend.memory.fact_reader import BULLET
+from memtend.memory.neighbours import Neighbours, locate
 from memtend.memory.outline import fold_title
 from memtend.memory.text import decode, is_editable, splice
 
@@ -18,7 +19,8 @@ class Edit:
     """`add` takes the place of the lines in `remove`, or with none goes at the end of the section.
 
     The empty section is the whole file. `preamble` opens the file if it does not exist yet. `deletes` is the
-    fingerprint of a file to delete whole, which lets a diff do so without repeating its text.
+    fingerprint of a file to delete whole, which lets a diff do so without repeating its text. In an agent's own
+    file, `near` finds the place instead of a section.
     """
 
     path: str
@@ -27,6 +29,7 @@ class Edit:
     add: tuple[str, ...] = ()
     preamble: tuple[str, ...] = ()
     deletes: str = ""
+    near: Neighbours | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,18 +72,27 @@ def apply_edit(document: Document | None, edit: Edit) -> bytes | None:
 
 def place(document: Document | None, edit: Edit) -> Placement:
     if document is None:
-        if edit.remove or (edit.section and not edit.preamble):
+        if edit.remove or layout.is_in_repository(edit.path) or (edit.section and not edit.preamble):
             raise StaleEdit(edit.path, "the file is gone")
         opening = place(Document(edit.path, "\n".join(edit.preamble).encode()), edit)
         return Placement(0, 0, (*edit.preamble[: opening.start], *opening.lines, *edit.preamble[opening.stop :]))
     if document.is_too_large or not is_editable(document.raw):
         raise StaleEdit(edit.path, "the file is not UTF-8 text of a size that can be edited")
+    if layout.is_in_repository(edit.path):
+        return _among_neighbours(document, edit)
     if edit.remove:
         start = _find(document, edit)
         return Placement(start, start + len(edit.remove), edit.add)
     if edit.section == HEADER:
         return _in_header(document, edit)
     return _at_section_end(document, edit)
+
+
+def _among_neighbours(document: Document, edit: Edit) -> Placement:
+    start = locate(document.lines, edit.remove, edit.near)
+    if start is None:
+        raise StaleEdit(edit.path, "the lines that the edit was made for have changed")
+    return Placement(start, start + len(edit.remove), edit.add)
 
 
 def _find(document: Document, edit: Edit) -> int:

@@ -1,4 +1,7 @@
-"""Where things live in an instance. Every path here is relative to the instance, with forward slashes."""
+"""Where things live in an instance. A path is relative to the instance, with forward slashes.
+
+One that starts with a slash is from the repository's root instead, and names an agent's own file.
+"""
 
 import re
 from collections.abc import Iterable
@@ -12,6 +15,7 @@ Scope = Literal[
 SCOPES: tuple[Scope, ...] = get_args(Scope)
 STEERING: frozenset[Scope] = frozenset({"core", "procedural", "project", "agents", "shared", "user"})
 
+DEFAULT_PREFIX = "instance/"
 CONFIG = "config.md"
 BACKUP_INSTRUCTIONS = ".backup-instructions.md"
 CORRECTIONS = "state/corrections.md"
@@ -43,10 +47,25 @@ def is_steering(path: str) -> bool:
 
 
 def is_memory(path: str) -> bool:
-    """Whether an edit under review may touch this path."""
-    if "\\" in path or any(part.lower() in ("", ".", "..", ".git") for part in path.split("/")):
-        return False
-    return path.startswith("memory/") or scope_of(path) is not None
+    return (path.startswith("memory/") or scope_of(path) is not None) and is_plain(path)
+
+
+def is_plain(path: str) -> bool:
+    """Whether a relative path stays below its folder, and out of git's own."""
+    return "\\" not in path and not any(part.lower() in ("", ".", "..", ".git") for part in path.split("/"))
+
+
+def in_repository(path_from_root: str) -> str:
+    return f"/{path_from_root}"
+
+
+def is_in_repository(path: str) -> bool:
+    return path.startswith("/")
+
+
+def from_root(path: str, prefix: str) -> str:
+    """A path as users see it. `prefix` is the instance's folder."""
+    return path[1:] if is_in_repository(path) else prefix + path
 
 
 def is_instance_file(path: str) -> bool:

@@ -17,6 +17,7 @@ from memtend.memory.faults import Fault
 from memtend.memory.header import with_value, yaml_value
 from memtend.memory.names import stem_of
 from memtend.memory.quoting import code, fenced, uncoded
+from memtend.memory.roles import Role, role_of
 from memtend.memory.spelling import one_of
 
 Status = Literal["pending", "approved", "rejected", "stale"]
@@ -34,7 +35,7 @@ class Proposal:
     op: str
     date: dt.date
     title: str
-    diff: str  # paths are relative to the instance
+    diff: str  # paths are relative to the instance, or start with `repository/`
     reasons: tuple[str, ...] = ()
     evidence: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
@@ -56,8 +57,8 @@ class Proposal:
 
     @property
     def edits(self) -> tuple[Edit, ...]:
-        """What approving does, or did. Raises BadDiff, also for a diff that reaches outside memory."""
-        return memory_edits(self.approved_diff or self.diff)
+        """What approving does, or did. Raises BadDiff, also for a diff that reaches any other kind of file."""
+        return reviewable_edits(self.approved_diff or self.diff)
 
     @property
     def paths(self) -> tuple[str, ...]:
@@ -65,11 +66,13 @@ class Proposal:
 
 
 @lru_cache(maxsize=4096)
-def memory_edits(diff: str) -> tuple[Edit, ...]:
+def reviewable_edits(diff: str) -> tuple[Edit, ...]:
     edits = parse_diff(diff)
     for edit in edits:
-        if not layout.is_memory(edit.path) or not (edit.deletes or layout.is_markdown(edit.path)):
-            raise BadDiff(f"the diff reaches {edit.path}, which is outside the Markdown of memory/")
+        role = role_of(edit.path)
+        if role is not Role.AGENT and not (role is Role.FACTS and (edit.deletes or layout.is_markdown(edit.path))):
+            where = "outside the Markdown of memory/ and agents' own files"
+            raise BadDiff(f"the diff reaches {edit.path.removeprefix('/')}, which is {where}")
     return edits
 
 
@@ -137,7 +140,7 @@ def _read(path: str, content: bytes) -> Proposal | Fault | None:
         approved_diff=_fenced_text(sections.get(_APPROVED_DIFF, [])),
     )
     try:
-        memory_edits(proposal.diff), proposal.edits
+        reviewable_edits(proposal.diff), proposal.edits
     except BadDiff as error:
         heading = document.outline.section(_DIFF)
         return Fault(heading[0].index + 1 if heading else 1, str(error), remedy, path=document.path)

@@ -1,6 +1,7 @@
 """An instance at one moment: a read-only, lazily parsed view of its files."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -12,8 +13,10 @@ if TYPE_CHECKING:
     from memtend.memory.config import Config
     from memtend.memory.corrections import CorrectionLog
     from memtend.memory.edit import Edit
+    from memtend.memory.faults import Fault
     from memtend.memory.links import LinkIndex
     from memtend.memory.proposals import Queue
+    from memtend.memory.repository import Repository
 
 Changes = Mapping[str, bytes | None]  # None deletes
 
@@ -21,21 +24,42 @@ Changes = Mapping[str, bytes | None]  # None deletes
 class Snapshot:
     """`files` maps paths in the instance to bytes, and may read them on demand.
 
+    With a `repository`, a path that starts with a slash is one of its committed files. `paths` does not list those.
     The readers of config, corrections and proposals are imported on first use, as a hook pays for each import.
     """
 
-    def __init__(self, files: Mapping[str, bytes], is_symlinked: Callable[[str], bool] = lambda _: False) -> None:
+    def __init__(
+        self,
+        files: Mapping[str, bytes],
+        is_symlinked: Callable[[str], bool] = lambda _: False,
+        repository: "Repository | None" = None,
+    ) -> None:
         self._files = files
-        self.is_symlinked = is_symlinked  # whether writing to a path would go through a symlink
+        self._is_symlinked = is_symlinked
+        self.repository = repository
         self.changes: Changes = {}  # what edits have laid over the files
         self._documents: dict[str, Document] = {}
         self._changed_documents: dict[str, Document] = {}  # the latest version of each
 
     def __contains__(self, path: object) -> bool:
-        return self.changes[str(path)] is not None if path in self.changes else path in self._files
+        if path in self.changes:
+            return self.changes[str(path)] is not None
+        if self.repository and layout.is_in_repository(str(path)):
+            return str(path)[1:] in self.repository.files
+        return path in self._files
 
     def read(self, path: str) -> bytes | None:
-        return self.changes[path] if path in self.changes else self._files.get(path)
+        if path in self.changes:
+            return self.changes[path]
+        if self.repository and layout.is_in_repository(path):
+            return self.repository.files.read(path[1:])
+        return self._files.get(path)
+
+    def is_symlinked(self, path: str) -> bool:
+        """Whether writing to a path would go through a symlink."""
+        if self.repository and layout.is_in_repository(path):
+            return self.repository.files.is_symlinked(path[1:])
+        return self._is_symlinked(path)
 
     def document(self, path: str) -> Document | None:
         raw = self.read(path)
@@ -48,7 +72,19 @@ class Snapshot:
 
     @cached_property
     def paths(self) -> list[str]:
-        return sorted(path for path in {*self._files, *self.changes} if self.changes.get(path, b"") is not None)
+        own = (path for path in self.changes if not layout.is_in_repository(path))
+        return sorted(path for path in {*self._files, *own} if self.changes.get(path, b"") is not None)
+
+    @property
+    def tended(self) -> list[str]:
+        """The agents' own files that this instance may edit."""
+        return [path for path in sorted(self._editable) if path in self]
+
+    @property
+    def left_alone(self) -> list["Fault"]:
+        """The agents' own files that it would tend, were it not for these faults."""
+        faults = self.repository.tended(self.config.tend.exclude).left_alone if self.repository else ()
+        return [replace(fault, path=layout.in_repository(fault.path)) for fault in faults]
 
     def paths_under(self, folder: str) -> list[str]:
         return [path for path in self.paths if path.startswith(f"{folder}/")]
@@ -66,17 +102,19 @@ class Snapshot:
 
     def with_changes(self, changes: Changes) -> "Snapshot":
         """A snapshot that shares what was already parsed."""
-        changed = Snapshot(self._files, self.is_symlinked)
+        changed = Snapshot(self._files, self._is_symlinked, self.repository)
         changed.changes = {**self.changes, **changes}
         changed._documents, changed._changed_documents = self._documents, self._changed_documents
         return changed
 
     def with_edits(self, edits: Iterable["Edit"]) -> "Snapshot":
         """All of the edits, or StaleEdit."""
-        from memtend.memory.edit import apply_edit
+        from memtend.memory.edit import StaleEdit, apply_edit
 
         changes: dict[str, bytes | None] = {}
         for edit in edits:
+            if layout.is_in_repository(edit.path) and edit.path not in self._editable:
+                raise StaleEdit(edit.path, "it is not among the agents' files that this instance may edit")
             if edit.path not in changes:
                 document = self.document(edit.path)
             else:
@@ -120,6 +158,11 @@ class Snapshot:
         from memtend.memory.links import LinkIndex
 
         return LinkIndex(self.paths, self.document)
+
+    @cached_property
+    def _editable(self) -> frozenset[str]:
+        paths = self.repository.tended(self.config.tend.exclude).paths if self.repository else ()
+        return frozenset(map(layout.in_repository, paths))
 
     @cached_property
     def _paths_by_scope(self) -> dict[Scope | None, list[str]]:

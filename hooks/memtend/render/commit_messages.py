@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 
+from memtend.memory import layout
 from memtend.memory.proposals import Proposal
 
 _VERBS = {"approved": "Approve", "rejected": "Reject", "stale": "Drop"}
@@ -10,7 +11,8 @@ _VERBS = {"approved": "Approve", "rejected": "Reject", "stale": "Drop"}
 
 def proposal_message(proposal: Proposal, prefix: str) -> str:
     return _message(
-        f"{_VERBS[proposal.status]} memory proposal {_plain(proposal.id)}", [prefix + p for p in proposal.paths]
+        f"{_VERBS[proposal.status]} memory proposal {_plain(proposal.id)}",
+        [layout.from_root(path, prefix) for path in proposal.paths],
     )
 
 

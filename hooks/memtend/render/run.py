@@ -29,14 +29,18 @@ def plan_json(plan: Plan, prefix: str) -> dict[str, object]:
             {
                 "op": step.operation.op,
                 "tier": step.tier,
-                "paths": [prefix + path for path in step.operation.paths],
+                "paths": [layout.from_root(path, prefix) for path in step.operation.paths],
                 "proposal": step.proposal,
             }
             for step in plan.steps
         ],
         "skipped": [item.skip.as_json() for item in plan.skipped],
         "deferred": [
-            {"op": item.operation.op, "paths": [prefix + path for path in item.operation.paths], "why": plain(item.why)}
+            {
+                "op": item.operation.op,
+                "paths": [layout.from_root(path, prefix) for path in item.operation.paths],
+                "why": plain(item.why),
+            }
             for item in plan.deferred
         ],
     }

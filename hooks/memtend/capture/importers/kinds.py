@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import Enum
 from pathlib import PurePosixPath
 
+from memtend.memory.agent_files import PERSONA_FILES, kind_of
 from memtend.memory.header import Header
 from memtend.memory.layout import Layout, Scope
 from memtend.memory.names import slug
@@ -44,13 +45,6 @@ _HOMES: dict[Kind, tuple[Scope, str]] = {
     Kind.NOTES: ("project", "imported/{name}"),
 }
 _KILO_FILES = ("project.md", "environment.md", "corrections.md")
-_INSTRUCTIONS = re.compile(
-    r"(?:AGENTS|CLAUDE|GEMINI|QWEN)(?:\.override|\.local)?\.md|copilot-instructions\.md|.*\.mdc|\.\w+rules"
-)
-_RULES_FOLDER = re.compile(
-    r"(?:^|/)(?:\.(?:claude|cursor|roo|windsurf)/rules[^/]*|\.clinerules|\.github/instructions)/"
-)
-_PERSONA = ("SOUL.md", "TOOLS.md", "IDENTITY.md", "HEARTBEAT.md", "BOOTSTRAP.md")
 _ABOUT_THE_PERSON = re.compile(
     r"(?i)(?:^|/)(?:human(?:\.md|/.*)|(?:user|about[-_]me)\.md|user[-_](?:profile|preferences?|prefs)\.md)$"
 )
@@ -71,12 +65,12 @@ class Source:
 
 def is_instructions(source: Source) -> bool:
     """Its agent loads such a file already, so a copy would only go stale."""
-    is_persona = source.name in _PERSONA and source.kind in (Kind.OPENCLAW, Kind.HERMES)
+    is_persona = source.name in PERSONA_FILES and source.kind in (Kind.OPENCLAW, Kind.HERMES)
     return is_persona or is_instructions_path(source.shown)
 
 
 def is_instructions_path(path: str) -> bool:
-    return bool(_INSTRUCTIONS.fullmatch(path.rpartition("/")[2]) or _RULES_FOLDER.search(path))
+    return kind_of(path) == "instructions"
 
 
 def joins_our_files(source: Source) -> bool:

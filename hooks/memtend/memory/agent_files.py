@@ -1,0 +1,110 @@
+"""The one table of the files that agents keep for themselves, known by their paths from the repository's root."""
+
+import posixpath
+import re
+from collections.abc import Container, Iterable
+from typing import Literal
+
+# A prompt, such as a command or a skill, is read only when it is called. It is checked, and never edited.
+Kind = Literal["instructions", "memory", "prompt"]
+
+INDEX = "MEMORY.md"
+ALWAYS_LOADED = ("AGENTS.md", "CLAUDE.md", "GEMINI.md")
+_TEXT = (".md", ".mdc", ".markdown", ".txt", ".kmem")
+_ANY_TEXT = r".*\.(?i:md|mdc|markdown|txt|kmem)"
+# Each pattern is of a path's end. The first that fits gives the kind.
+_TABLE: tuple[tuple[Kind, str], ...] = (
+    ("instructions", r"(?:AGENTS|CLAUDE|GEMINI|QWEN)(?:\.override|\.local)?\.md|copilot-instructions\.md"),
+    ("instructions", r"\.(?:cline|cursor|windsurf|roo)rules|\.roorules-[^/]*"),
+    ("instructions", r"(?:\.clinerules|\.roo/rules[^/]*)/.*"),
+    ("instructions", rf"(?:\.(?:claude|cursor|windsurf|kilo|kilocode)/rules[^/]*|\.github/instructions)/{_ANY_TEXT}"),
+    ("instructions", r"[^/]*\.mdc"),
+    ("memory", r"MEMORY\.md|memories/USER\.md"),
+    ("memory", rf"\.claude/(?:agent-memory|agent-memory-local|memory|projects/[^/]+/memory)/{_ANY_TEXT}"),
+    ("memory", rf"(?:memory-bank|\.(?:serena|codex|hermes)/memories|\.kilo(?:code)?/memory)/{_ANY_TEXT}"),
+    ("memory", rf"(?:\.gemini/tmp/[^/]+/memory|\.letta/agents/[^/]+/memory|\.openclaw/workspace)/{_ANY_TEXT}"),
+    ("prompt", rf"\.claude/(?:commands|skills)/{_ANY_TEXT}"),
+)
+_HOMES = (
+    ".claude",
+    ".clinerules",
+    ".codex",
+    ".cursor",
+    ".github",
+    ".kilo",
+    ".kilocode",
+    ".roo",
+    ".serena",
+    ".windsurf",
+)
+_PERSONA = "SOUL.md"
+PERSONA_FILES = (_PERSONA, "TOOLS.md", "IDENTITY.md", "HEARTBEAT.md", "BOOTSTRAP.md")
+_INDEX_LINE = r"(?m)^[-*+] +\[[^\]\n]{1,200}\]\(<?(?!README)([^()<>#\n]{1,200}\.md)"
+_DAILY_NOTE = r"(?:^|/)memory/\d{4}-\d\d-\d\d[^/]*\.md$"
+
+
+def kind_of(path: str, files: Container[str] = ()) -> Kind | None:
+    """`files` says which other paths exist, since a topic file is known by the index beside it."""
+    if not (path.lower().endswith(_TEXT) or "rules" in path):
+        return None  # most of a repository is code
+    for kind, pattern in _TABLE:
+        if re.search(f"(?:^|/)(?:{pattern})$", path):
+            return kind
+    return _kind_by_neighbours(path, files) if path.lower().endswith(_TEXT) else None
+
+
+def is_agent_file(path: str, files: Container[str]) -> bool:
+    return kind_of(path, files) is not None
+
+
+def can_be_tended(path: str) -> bool:
+    """Whether it is prose. An agent may also pull in code or settings, which are never edited."""
+    return path.lower().endswith(_TEXT) or kind_of(path) == "instructions"
+
+
+def may_lead_to_agent_files(link: str) -> bool:
+    """Whether a symlink is at or in a folder that agents look in."""
+    return any(part in _HOMES or part == "memory-bank" for part in link.split("/"))
+
+
+def _kind_by_neighbours(path: str, files: Container[str]) -> Kind | None:
+    folder, name = posixpath.split(path)
+    if name in (*PERSONA_FILES, "USER.md") and has_persona(folder, files):
+        return "instructions" if name in PERSONA_FILES else "memory"
+    is_daily_note = re.search(_DAILY_NOTE, path) and index_in(posixpath.dirname(folder)) in files
+    is_topic = folder and index_in(folder) in files and not _holds_other_documents(folder, files)
+    return "memory" if is_daily_note or is_topic else None
+
+
+def topics_listed(index: str, text: str) -> set[str]:
+    """The files that an index's lines lead to, which are its topics even among other documents."""
+    folder = posixpath.dirname(index)
+    return {posixpath.normpath(posixpath.join(folder, target)) for target in re.findall(_INDEX_LINE, text)}
+
+
+def indexes_near(paths: Iterable[str]) -> set[str]:
+    """Where an index that lists one of these paths would be: beside it, or one folder up."""
+    folders = {path.rpartition("/")[0] for path in paths if path.endswith(".md")}
+    return {index_in(folder) for folder in {*folders, *map(posixpath.dirname, folders)}}
+
+
+def landmarks(folder: str) -> list[str]:
+    """The paths in a folder that say what the files near them are, or that may be symlinks to them."""
+    names = (INDEX, _PERSONA, "README.md", *ALWAYS_LOADED)
+    return [posixpath.join(folder, name) for name in names]
+
+
+def index_in(folder: str) -> str:
+    return posixpath.join(folder, INDEX)
+
+
+def has_persona(folder: str, files: Container[str]) -> bool:
+    """Whether the folder is an OpenClaw workspace or a Hermes profile."""
+    return posixpath.join(folder, _PERSONA) in files
+
+
+def _holds_other_documents(folder: str, files: Container[str]) -> bool:
+    """In docs/ or a package's own folder, the neighbours of a MEMORY.md are not its topics."""
+    if "memor" in folder.lower():
+        return False
+    return folder.rpartition("/")[2] in ("doc", "docs") or posixpath.join(folder, "README.md") in files
