@@ -123,6 +123,7 @@ def test_an_install_from_this_machine_leaves_none_of_its_paths_in_the_files(fres
 
 
 def test_a_source_that_the_forges_runners_cannot_reach_is_not_named_in_the_workflows(fresh):
+    fresh.run("init", "--source", SOURCE)
     fresh.git("remote", "add", "origin", "https://github.com/acme/app.git")
     fresh.run("init", "--source", SOURCE)
     assert "uses: ./.github/actions/memtend" in fresh.read(SCHEDULE)
@@ -142,7 +143,7 @@ def test_an_install_from_git_is_pinned_to_its_commit_without_its_credentials(fre
 def test_a_source_named_later_replaces_only_the_hook_and_the_action(fresh):
     fresh.run("init")
     fresh.append(SCHEDULE, "# ours\n")
-    fresh.run("init", "--source", SOURCE)
+    assert "no longer use" in fresh.run("init", "--source", SOURCE).stdout
     assert [entry["rev"] for entry in hook_repos(fresh)] == [COMMIT]
     assert f"acme/memtend@{COMMIT}" in fresh.read(SCHEDULE) and fresh.read(SCHEDULE).endswith("# ours\n")
 

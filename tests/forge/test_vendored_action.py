@@ -107,6 +107,7 @@ def test_what_the_first_release_wrote_is_upgraded(ready, entry, newline):
     other = "# Theirs\n- repo: meta\n  hooks: [{id: identity}]\n"
     shutil.rmtree(ready.root / ".github/actions")
     ready.commit({HOOKS: f"repos:\n{entry}{other}".replace("\n", newline)})
+    assert "blocks every commit" in ready.run("doctor").stdout
     ready.run("init")
     upgraded = local_entry("sh .github/actions/memtend/hook.sh")
     assert ready.read(HOOKS) == f"repos:\n{upgraded}{other}".replace("\n", newline)

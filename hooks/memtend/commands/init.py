@@ -63,6 +63,8 @@ def init(
     workflows = _add_workflows(setup, origin)
     if template.VENDORED_ACTION_FOLDER in hooks + workflows:
         _add_action(setup, hooks)
+    elif setup.writes and vendored_action.wheels(setup.workspace.git.root):
+        setup.notes.append(f"The hook and these workflows no longer use {template.VENDORED_ACTION_FOLDER}.")
     root = setup.workspace.git.root
     for path in setup.writes:
         _require_plain_path(root, path)
@@ -169,6 +171,8 @@ def _add_workflows(setup: Setup, source: Source | None) -> str:
     suffix = template.workflow_suffix(instance) if is_further else ""
     forge_host = host_and_repository(origin_url(setup.workspace.git))[0]
     action = (source.action(forge_host) if source else None) or template.VENDORED_ACTION
+    # The first release named a source on another host as if it were on github.com, where no such action is.
+    unreachable = source.action("") if source and forge_host == "github.com" else None
     texts = []
     for duty in DUTIES:
         path = template.workflow_path(present.folder, duty.kind, suffix)
@@ -179,6 +183,8 @@ def _add_workflows(setup: Setup, source: Source | None) -> str:
             continue
         old = template.workflow(duty.kind, action, instance, suffix) if raw is None else decode(raw)
         new = old.replace(template.VENDORED_ACTION, action)
+        if unreachable:
+            new = new.replace(f"uses: {unreachable}", f"uses: {action}")
         if raw is None or new != old:
             setup.writes[path] = _rewritten(raw or b"", new)
         texts.append(new)

@@ -13,7 +13,7 @@ _HOOK_ID = re.compile(r"^[^#\n]*\bid: *['\"]?(memtend|memory-(secrets|budget|sch
 # The entries that `init` has written for a memtend on this machine. One that somebody changed is theirs.
 _LOCAL_ENTRY = re.compile(
     r"^(?P<indent> *)- repo: (local\n +hooks:\n +- id: memtend\n +name: memtend\n"
-    r" +entry: (memtend check|.* -m memtend check\"?|sh \S+/hook\.sh)\n"
+    r" +entry: (memtend check|.* -m memtend check\"?|sh \.github/actions/memtend/hook\.sh)\n"
     r"( +(language|always_run|pass_filenames|stages|verbose): .*\n){4,5}"
     r"|file://.*\n +rev: .*\n +hooks:\n +- id: memtend\n)"
     r"(?!( *(#.*)?\n)*(?P=indent) +[^\s#])",

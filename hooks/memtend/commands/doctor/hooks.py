@@ -11,7 +11,7 @@ from memtend.adapters.workspace import Workspace
 from memtend.commands.doctor.diagnosis import Diagnosis
 from memtend.commands.init import PROGRAM_SETTING
 from memtend.memory.text import decode
-from memtend.render.hook_config import HOOK_CONFIG, has_hook
+from memtend.render.hook_config import HOOK_CONFIG, has_hook, with_local_entry_replaced
 from memtend.render.template import VENDORED_HOOK
 
 
@@ -20,9 +20,12 @@ def examine_hooks(workspace: Workspace) -> Iterator[Diagnosis]:
     config = decode(file.read_bytes()) if file.is_file() else ""
     if not has_hook(config):
         yield Diagnosis("problem", f"{HOOK_CONFIG} has no memtend hook", "Run `memtend init`.")
-    elif re.search(r"entry: .*\bmemtend check.*\n *language: system", config):
-        cause = "the hook blocks every commit from a terminal or a teammate that lacks memtend"
-        yield Diagnosis("problem", cause, f"Run `memtend init`, which makes its entry `sh {VENDORED_HOOK}`.")
+    elif VENDORED_HOOK not in config and with_local_entry_replaced(config, "") != config:
+        cause = "the hook blocks every commit from a terminal or a machine that lacks this memtend"
+        yield Diagnosis("problem", cause, "Run `memtend init`, which replaces its entry.")
+    elif re.search(r"entry: memtend\b.*\n *language: system", config) and not shutil.which("memtend"):
+        remedy = "Put it on PATH, or delete that entry and run `memtend init`."
+        yield Diagnosis("problem", "the local hook runs `memtend`, which is not on PATH", remedy)
     elif VENDORED_HOOK in config and not (workspace.git.root / VENDORED_HOOK).is_file():
         yield Diagnosis("problem", f"the hook runs {VENDORED_HOOK}, which is missing", "Run `memtend init`.")
     elif VENDORED_HOOK in config and not _is_found_without_path(workspace.git):
