@@ -10,7 +10,7 @@ from memtend.adapters.git import Git
 from memtend.adapters.install_source import Source, installed_source, named_source, own_program
 from memtend.adapters.remote import origin_url
 from memtend.adapters.transaction import IGNORE_EVERYTHING
-from memtend.adapters.workspace import DEFAULT_PREFIX, Workspace, find_instances, holds_instance, open_workspace
+from memtend.adapters.workspace import Workspace, find_instances, holds_instance, open_workspace
 from memtend.commands import vendored_action
 from memtend.commands.workflows import DUTIES, read_workflows
 from memtend.errors import MemtendError
@@ -79,7 +79,7 @@ def init(
 def _workspace(instance: str | None) -> Workspace:
     git = Git.discover()
     if instance is None:
-        return open_workspace() if find_instances(git) else Workspace(git, DEFAULT_PREFIX)
+        return open_workspace() if find_instances(git) else Workspace(git, layout.DEFAULT_PREFIX)
     folder = Path(instance).resolve()
     if not folder.is_relative_to(git.root) or ".git" in folder.relative_to(git.root).parts:
         raise MemtendError("this is outside the repository's files", "Name a folder inside it.", path=instance)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from memtend.adapters.git import Git
-from memtend.adapters.workspace import DEFAULT_PREFIX, Workspace, find_instances, open_workspace
+from memtend.adapters.workspace import Workspace, find_instances, open_workspace
 from memtend.commands.doctor.captures import examine_captures
 from memtend.commands.doctor.diagnosis import Diagnosis
 from memtend.commands.doctor.endpoints import examine_endpoints
@@ -27,7 +27,7 @@ _EXAMINATIONS: dict[str, Examination] = {
 
 def examine(instance: str | None) -> dict[str, list[Diagnosis]]:
     if instance is None and not find_instances(git := Git.discover()):
-        return _run({"hooks": examine_hooks, "instance": _examine_absence}, Workspace(git, DEFAULT_PREFIX))
+        return _run({"hooks": examine_hooks, "instance": _examine_absence}, Workspace(git, layout.DEFAULT_PREFIX))
     return _run(_EXAMINATIONS, open_workspace(instance))
 
 
