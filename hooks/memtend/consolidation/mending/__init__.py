@@ -1,0 +1,1 @@
+"""Acts on the lines of memory that the code has moved past."""

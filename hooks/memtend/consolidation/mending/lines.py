@@ -1,0 +1,64 @@
+"""A line with stale mentions, and what it reads once they are mended."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from memtend.memory.document import Document
+from memtend.memory.text import digest
+from memtend.recheck.stale import Stale
+
+
+@dataclass(frozen=True, slots=True)
+class StaleLine:
+    path: str  # as a Snapshot names it
+    number: int
+    text: str
+    mentions: tuple[Stale, ...]
+
+    @property
+    def mended(self) -> str:
+        text = self.text
+        for mention in sorted(self.mentions, key=lambda mention: mention.start, reverse=True):
+            if mention.replacement:
+                text = text[: mention.start] + mention.replacement + text[mention.end :]
+        return text
+
+    def keeping(self, mentions: Iterable[Stale]) -> "StaleLine":
+        return replace(self, mentions=tuple(mentions))
+
+
+@dataclass(frozen=True, slots=True)
+class Leftover:
+    """A mention of something gone, on a line that only a person can rewrite."""
+
+    line: StaleLine
+    mention: Stale
+
+    @property
+    def id(self) -> str:
+        """Without the line's number or wording, so that it is listed once however the file changes."""
+        return digest(self.line.path, self.mention.kind, self.mention.thing)
+
+
+def lines_of(document: Document, mentions: Iterable[Stale]) -> list[StaleLine]:
+    by_number: dict[int, list[Stale]] = {}
+    for mention in mentions:
+        by_number.setdefault(mention.line, []).append(mention)
+    return [
+        StaleLine(document.path, number, document.lines[number - 1], tuple(found))
+        for number, found in by_number.items()
+    ]
+
+
+def located(lines: Sequence[StaleLine], document: Document) -> list[StaleLine]:
+    """Those that the file still has, where they are now. A run's other edits may have moved them."""
+    found: dict[int, StaleLine] = {}
+    for line in lines:
+        if document.lines[line.number - 1 : line.number] == [line.text]:
+            found.setdefault(line.number, line)
+            continue
+        copies = [number for number, text in enumerate(document.lines, 1) if text == line.text and number not in found]
+        if copies:
+            nearest = min(copies, key=lambda number: abs(number - line.number))
+            found[nearest] = replace(line, number=nearest)
+    return [found[number] for number in sorted(found)]

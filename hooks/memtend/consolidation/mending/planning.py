@@ -1,0 +1,176 @@
+"""Stale lines: a fact follows a certain rename, the rest is proposed by cause, and what says more is listed."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Literal
+
+from memtend.consolidation.draft import Draft
+from memtend.consolidation.mending.facts import Passage, passages_in, superseding
+from memtend.consolidation.mending.lines import Leftover, StaleLine, located
+from memtend.consolidation.mending.retiring import is_only_about_the_gone
+from memtend.consolidation.mending.wording import evidence_for, title_for
+from memtend.consolidation.operation import Operation, about
+from memtend.consolidation.proposing import proposal_id
+from memtend.consolidation.settle import mark_stale
+from memtend.memory import archive, layout
+from memtend.memory.document import Document
+from memtend.memory.edit import Edit
+from memtend.memory.proposals import Proposal
+from memtend.memory.quoting import code
+from memtend.memory.tending import changing_lines
+from memtend.recheck.stale import Stale
+
+Action = Literal["version", "rename", "retire"]
+Question = tuple[Action, str]  # what is asked about one commit: each is one proposal
+
+_CONCERNS: dict[Action, str] = {
+    "version": "The manifest has another version now.",
+    "rename": "The code has another name for it now.",
+    "retire": "Each line is only about something that is gone. It is kept in the archive.",
+}
+
+
+def follow_renames(draft: Draft) -> None:
+    """Tier 1. Where it is not, as in core, the fact joins the proposal for its cause."""
+    for passage in list(_passages(draft)):
+        if operation := _following(draft, passage):
+            if draft.reasons_for(operation):
+                continue
+            draft.submit(operation)
+            _list_the_gone(draft, passage)
+
+
+def propose_mends(draft: Draft) -> None:
+    if draft.inputs.stale is None:
+        return
+    held = _lines_held(draft)
+    questions: dict[Question, list[Passage]] = {}
+    for passage in _passages(draft):
+        if any((line.path, line.text) in held for line in passage.lines):
+            continue
+        if is_only_about_the_gone(passage, _document(draft, passage.path)):
+            questions.setdefault(_question(passage.mentions[0]), []).append(passage)
+            continue
+        _list_the_gone(draft, passage)
+        following = _following(draft, passage)
+        if following and not draft.reasons_for(following):
+            continue  # it was undone, or must wait
+        if mends := _open_mends(draft, passage):
+            # Two proposals for one line would each make the other stale, so one of them mends all of it. That is the
+            # most doubtful one: if it is rejected, the others are asked on their own.
+            doubtful = min(mends, key=lambda mention: (mention.is_certain, mention.cause.day))
+            questions.setdefault(_question(doubtful), []).append(passage.keeping(mends))
+    operations = [_asking(draft, question, passages) for question, passages in questions.items()]
+    _release_outdated(draft, operations)
+    for operation in operations:
+        draft.submit(operation)
+
+
+def _passages(draft: Draft) -> Iterator[Passage]:
+    by_file: dict[str, list[StaleLine]] = {}
+    for line in draft.inputs.stale or ():
+        by_file.setdefault(line.path, []).append(line)
+    for path, lines in sorted(by_file.items()):
+        if document := draft.snapshot.document(path):
+            yield from passages_in(document, located(lines, document))
+
+
+def _document(draft: Draft, path: str) -> Document:
+    document = draft.snapshot.document(path)
+    assert document, "its lines were just found"
+    return document
+
+
+def _following(draft: Draft, passage: Passage) -> Operation | None:
+    """The operation that needs no judgement, if the passage is a fact and all of its mends are certain."""
+    fact, mends = passage.fact, _open_mends(draft, passage)
+    if not (fact and mends and all(mention.is_certain for mention in mends)):
+        return None
+    edit = superseding(passage.keeping(mends), _document(draft, fact.path), draft.today)
+    subject = (about(fact), *(mention.replacement for mention in mends))
+    title = f"Follow a rename in {code(fact.path)}"
+    is_outside = bool(draft.provenance.of_fact(fact))
+    return Operation("supersede", title, (edit,), subject, evidence_for(mends), source_derived=is_outside)
+
+
+def _open_mends(draft: Draft, passage: Passage) -> list[Stale]:
+    mends = (mention for mention in passage.mentions if mention.replacement)
+    return [mention for mention in mends if not _is_rejected(draft, _question(mention))]
+
+
+def _list_the_gone(draft: Draft, passage: Passage) -> None:
+    for line in passage.lines:
+        for leftover in (Leftover(line, mention) for mention in line.mentions if not mention.replacement):
+            if leftover.id not in draft.ledger.listed:
+                draft.leftovers.setdefault((leftover.id, line.number), leftover)
+
+
+def _question(mention: Stale) -> Question:
+    if not mention.replacement:
+        return "retire", mention.cause.commit
+    return "version" if mention.kind == "version" else "rename", mention.cause.commit
+
+
+def _subject(draft: Draft, question: Question) -> tuple[str, ...]:
+    """It names no line, so a rejection outlasts edits of the file. After an approval, other lines can be asked about."""
+    subject: tuple[str, ...] = question
+    while (earlier := _asked(draft, subject)) and earlier.status == "approved":
+        subject = (*question, earlier.id)
+    return subject
+
+
+def _asked(draft: Draft, subject: tuple[str, ...]) -> Proposal | None:
+    return draft.earlier.get(proposal_id(Operation("mend", "", (), subject), draft.earlier))
+
+
+def _is_rejected(draft: Draft, question: Question) -> bool:
+    earlier = _asked(draft, _subject(draft, question))
+    return earlier is not None and earlier.status == "rejected"
+
+
+def _asking(draft: Draft, question: Question, passages: Sequence[Passage]) -> Operation:
+    action = question[0]
+    mentions = [mention for passage in passages for mention in passage.mentions]
+    edits: list[Edit] = []
+    for path in dict.fromkeys(passage.path for passage in passages):
+        own = [passage for passage in passages if passage.path == path]
+        edits += _edits(draft, _document(draft, path), own, retires=action == "retire")
+    title = title_for(mentions, len(passages), retires=action == "retire")
+    subject = _subject(draft, question)
+    return Operation("mend", title, tuple(edits), subject, evidence_for(mentions), concerns=(_CONCERNS[action],))
+
+
+def _edits(draft: Draft, document: Document, passages: Sequence[Passage], *, retires: bool) -> Iterator[Edit]:
+    plain = [passage.lines[0] for passage in passages if not passage.fact]
+    changes = {line.number: [] if retires else [line.mended] for line in plain}
+    for line in plain:
+        if retires and not "".join(document.lines[max(line.number - 2, 0) : line.number + 1]).replace(line.text, ""):
+            changes |= {line.number + 1: []} if line.number < len(document.lines) else {}  # a paragraph's own gap
+    if changes:
+        yield from changing_lines(draft.snapshot, document.path, changes, draft.today, archive.STALE)
+    for passage in passages:
+        if passage.fact and retires:
+            yield from archive.archiving(passage.fact, draft.layout, draft.today, archive.STALE)
+        elif passage.fact:
+            yield superseding(passage, document, draft.today)
+
+
+def _lines_held(draft: Draft) -> set[tuple[str, str]]:
+    """The lines that another kind of proposal would change. They are looked at again once that is decided."""
+    earlier = [proposal.edits for proposal in draft.earlier.values() if proposal.is_waiting and proposal.op != "mend"]
+    edits = [edit for each in (*earlier, *(s.operation.edits for s in draft.steps if s.proposal)) for edit in each]
+    deleted = draft.snapshot.documents_at(edit.path for edit in edits if edit.deletes)
+    held = {(edit.path, line) for edit in edits for line in edit.remove if line not in edit.add}
+    return held | {(document.path, line) for document in deleted for line in document.lines}
+
+
+def _release_outdated(draft: Draft, operations: Sequence[Operation]) -> None:
+    """A waiting mend goes when the code has moved again, as when the rename was taken back or followed by another."""
+    wanted = {proposal_id(operation, draft.earlier): _changed(operation.edits) for operation in operations}
+    for proposal in [each for each in draft.earlier.values() if each.is_waiting and each.op == "mend"]:
+        if draft.inputs.has_history and not _changed(proposal.edits) <= wanted.get(proposal.id, set()):
+            mark_stale(draft, proposal, "the code has changed again")
+
+
+def _changed(edits: Iterable[Edit]) -> set[tuple[str, str]]:
+    own = (edit for edit in edits if not layout.is_archived(edit.path))
+    return {(edit.path, line) for edit in own for line in set(edit.remove) ^ set(edit.add)}
