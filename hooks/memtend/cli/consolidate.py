@@ -9,7 +9,8 @@ from memtend.commands.backup import BRANCH
 from memtend.commands.consolidate import Result, consolidate
 from memtend.memory import layout
 from memtend.memory.quoting import counted
-from memtend.render.run import MOST_LISTED, applied_lines, left_out_lines, proposed_lines
+from memtend.render.leftovers import leftovers_markdown
+from memtend.render.run import MOST_LISTED, applied_lines, left_out_lines, plain, proposed_lines
 
 EXAMPLE = "memtend consolidate --dry-run\nmemtend consolidate --pr    # in the scheduled job"
 
@@ -72,5 +73,10 @@ def say_plan(result: Result, *, dry_run: bool = False, most: int = MOST_LISTED) 
         verb = "Would propose" if dry_run else "Proposed"
         say(f"{verb} {counted(len(plan.proposals), 'change')} for approval (Tier 2):", "bold")
         say("\n".join(proposed_lines(plan)), "yellow")
+    if plan.leftovers:
+        say("To rewrite by hand, since each names something that is gone and says more:", "bold")
+        say("\n".join(f"  {plain(line)}" for line in leftovers_markdown(plan.leftovers[:most])))
+        if more := len(plan.leftovers[most:]):
+            say(f"  and {more:,} more, all in the changelog")
     for line in left_out_lines(plan):
         say(line)

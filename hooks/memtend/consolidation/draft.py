@@ -11,6 +11,7 @@ from memtend.capture.instructions import Instructions
 from memtend.capture.skips import Reason, Skip
 from memtend.checks.gate import check_change
 from memtend.consolidation.containment import OutsideText
+from memtend.consolidation.mending.lines import Leftover
 from memtend.consolidation.operation import Deferred, Inputs, Kind, Operation, Plan, Skipped, Step
 from memtend.consolidation.proposing import proposal_for, proposal_id
 from memtend.consolidation.shelves import Shelf, Shelves
@@ -59,6 +60,7 @@ class Draft:
         self.deferred: dict[str, Deferred] = {}
         self.bookkeeping: list[str] = []
         self.faults: list[Fault] = []
+        self.leftovers: dict[tuple[str, int], Leftover] = {}  # by id and line
         self.capped: dict[str, date] = {}  # the operations that count towards the cap, and the day of their evidence
         self.replan: set[str] = set()  # proposals that went stale, and the items and corrections they held
         self._shelves = Shelves(base)
@@ -160,6 +162,7 @@ class Draft:
             deferred=tuple(self.deferred.values()),
             bookkeeping=tuple(self.bookkeeping),
             faults=tuple(dict.fromkeys(self.faults)),
+            leftovers=tuple(self.leftovers.values()),
         )
 
     def _known_outcome(self, operation: Operation, *, is_tier_two: bool) -> Outcome | None:

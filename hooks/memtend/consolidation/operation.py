@@ -7,6 +7,7 @@ from typing import Literal
 
 from memtend.capture.advice import Advice
 from memtend.capture.skips import Skip
+from memtend.consolidation.mending.lines import Leftover, StaleLine
 from memtend.memory.edit import Edit
 from memtend.memory.facts import Fact
 from memtend.memory.faults import Fault
@@ -15,7 +16,7 @@ from memtend.memory.roles import Role, role_of
 from memtend.memory.snapshot import Snapshot
 from memtend.memory.text import digest
 
-Kind = Literal["add", "reinforce", "promote", "merge", "supersede", "decay", "prune", "forget"]
+Kind = Literal["add", "reinforce", "promote", "merge", "supersede", "decay", "prune", "forget", "mend"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,6 +84,8 @@ class Inputs:
     instructions: Mapping[str, str] = field(default_factory=dict)  # AGENTS.md and its kin, by path
     all_captures: bool = False
     has_user_memory: bool = True  # false when planning on a commit, which lacks the ignored folder
+    stale: tuple[StaleLine, ...] = ()
+    has_history: bool = False  # whether `stale` is all that there is to find
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,12 +99,14 @@ class Plan:
     deferred: tuple[Deferred, ...] = ()
     bookkeeping: tuple[str, ...] = ()  # sentences on records that were filed or closed
     faults: tuple[Fault, ...] = ()
+    leftovers: tuple[Leftover, ...] = ()  # those that no earlier run has listed
 
     @property
     def is_empty(self) -> bool:
         """Whether there is nothing to commit. Upkeep of ignored user memory may still be due."""
         is_public = any(step.operation.items or not self.is_private(step) for step in self.steps)
-        return not (is_public or self.skipped or self.bookkeeping or any(item.is_news for item in self.deferred))
+        has_news = self.skipped or self.bookkeeping or self.leftovers or any(item.is_news for item in self.deferred)
+        return not (is_public or has_news)
 
     def is_private(self, step: Step) -> bool:
         return any(map(self.before.is_private, step.operation.paths))

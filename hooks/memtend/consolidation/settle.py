@@ -41,16 +41,20 @@ def settle_decisions(draft: Draft) -> None:
 def release_stale(draft: Draft) -> None:
     """What a stale proposal held is planned afresh."""
     for proposal in [proposal for proposal in draft.earlier.values() if proposal.is_waiting]:
-        document = draft.snapshot.document(proposal.path)
-        if document and (why := why_stale(proposal.edits, draft.snapshot)):
-            draft.earlier[proposal.id] = replace(proposal, status="stale", decided=draft.today)
-            draft.keep_books(*updating(document, draft.earlier[proposal.id]))
-            draft.bookkeeping.append(f"{code(proposal.id)} is stale: {code(why)}.")
-            draft.replan |= {proposal.id, *proposal.items, *proposal.corrections}
+        if why := why_stale(proposal.edits, draft.snapshot):
+            mark_stale(draft, proposal, why)
     for step in [step for step in draft.steps if step.proposal]:
         if why_stale(step.operation.edits, draft.snapshot):
             draft.withdraw(step)
             draft.replan |= {str(step.proposal), *step.operation.items, *step.operation.corrections}
+
+
+def mark_stale(draft: Draft, proposal: Proposal, why: str) -> None:
+    if document := draft.snapshot.document(proposal.path):
+        draft.earlier[proposal.id] = replace(proposal, status="stale", decided=draft.today)
+        draft.keep_books(*updating(document, draft.earlier[proposal.id]))
+        draft.bookkeeping.append(f"{code(proposal.id)} is stale: {code(why)}.")
+        draft.replan |= {proposal.id, *proposal.items, *proposal.corrections}
 
 
 def _resolution(proposal: Proposal) -> tuple[Status, str]:

@@ -13,6 +13,7 @@ FORGOTTEN = "forgotten"
 DECAYED = "decayed"
 SUPERSEDED = "superseded"
 DUPLICATE = "duplicate"
+STALE = "stale"
 UNDONE = "undone"
 REJECTED = "rejected"
 

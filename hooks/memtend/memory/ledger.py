@@ -6,6 +6,7 @@
 A capture's line lists its items: bare when taken in, `deferred:` when waiting, `assumed:` when it predates the
 ledger. `file:` marks a file with nothing left in it, which saves parsing it again. A run's line lists operations:
 `applied:` and `undone:` for upkeep, `deferred:`, and `outside:` for those that count towards that day's cap.
+`listed:` is for the stale mentions that a person has been told of.
 """
 
 import re
@@ -35,6 +36,7 @@ class Ledger:
     done: set[str] = field(default_factory=set)
     deferred: set[str] = field(default_factory=set)  # already listed in a changelog as waiting
     assumed: set[str] = field(default_factory=set)
+    listed: set[str] = field(default_factory=set)
     undone: set[str] = field(default_factory=set)
     whole_files: set[str] = field(default_factory=set)
     names: set[str] = field(default_factory=set)  # of the capture files that it mentions
@@ -69,6 +71,7 @@ def read_ledger(snapshot: Snapshot) -> Ledger:
         ledger.done.difference_update(waiting)
         ledger.deferred.update(waiting)
         ledger.assumed.update(entry.marks.get("assumed", ()))
+        ledger.listed.update(entry.marks.get("listed", ()))
         ledger.undone.update(entry.marks.get("undone", ()))
     latest = {entry.name: entry for entry in ledger.entries}
     ledger.names = set(latest)

@@ -13,6 +13,7 @@ from memtend.memory.edit import Edit
 from memtend.memory.quoting import code, counted, fenced
 from memtend.memory.snapshot import Snapshot
 from memtend.render.health import health_markdown
+from memtend.render.leftovers import LEAD, leftovers_markdown
 from memtend.safety.hidden import reveal_hidden
 from memtend.safety.secrets.scanner import mask_secrets
 
@@ -20,6 +21,7 @@ from memtend.safety.secrets.scanner import mask_secrets
 HEADINGS: dict[Kind, str] = {
     "promote": "Promoted",
     "supersede": "Superseded",
+    "mend": "Mended",
     "forget": "Forgotten",
     "merge": "Merged",
     "add": "Added",
@@ -132,6 +134,9 @@ def _operations(operations: Sequence[Operation], sentence: str) -> Iterator[str]
 
 
 def _left_out(plan: Plan) -> Iterator[str]:
+    if plan.leftovers:
+        yield from ("", "## Lines to rewrite by hand", "", LEAD, "")
+        yield from leftovers_markdown(plan.leftovers, with_text=True)
     deferred = (
         item for item in plan.deferred if item.is_news and not any(map(plan.before.is_private, item.operation.paths))
     )

@@ -12,6 +12,7 @@ from memtend.memory.proposals import Proposal
 from memtend.memory.quoting import code, counted
 from memtend.render.changelog import HEADINGS, tally
 from memtend.render.health import health_markdown
+from memtend.render.leftovers import LEAD, leftovers_markdown
 from memtend.render.proposal_item import Detail, harmless, proposal_items, quoted
 from memtend.render.run import MOST_LISTED, gist_of, left_out_lines, plain
 from memtend.review.ticks import Marker
@@ -79,7 +80,7 @@ def step_summary(plan: Plan, url: str | None, events: Sequence[str], warnings: S
     lines += (f"- {code(plain(text))}" for text in (*events, *warnings))
     if applied := _applied(plan):
         lines += ["", f"{counted(len(applied), 'routine change')}: {tally(applied)}.", "", *_upkeep_lines(plan)]
-    return "\n".join(lines) + "\n"
+    return "\n".join([*lines, *_to_rewrite(plan, MOST_LISTED)]) + "\n"
 
 
 def _body(request: Request, detail: Detail) -> str:
@@ -98,7 +99,7 @@ def _body(request: Request, detail: Detail) -> str:
         lines += ["", "The changes are too long to show here: read them in the Files tab."]
     if request.held_back > 0:
         lines += ["", f"{counted(request.held_back, 'more proposal')} will be offered in a later review."]
-    lines += ["", "---", *_upkeep(request, detail)]
+    lines += ["", "---", *_to_rewrite(request.plan, min(detail.diff_lines, MOST_LISTED)), *_upkeep(request, detail)]
     if detail.diff_lines:
         lines += _folded(_health_summary(request.health), health_markdown(request.health))
     if request.proposals:
@@ -120,6 +121,15 @@ def _ask(request: Request) -> str:
     asked = counted(len(request.proposals), "change to agent memory needs", "changes to agent memory need")
     upkeep = " Merging also applies the routine upkeep below." if request.carries_tier_1 else ""
     return f"**{asked} your approval.** Untick any that you do not want, then merge.{upkeep}"
+
+
+def _to_rewrite(plan: Plan | None, most: int) -> list[str]:
+    if not (plan and plan.leftovers):
+        return []
+    lines = ["", "### Lines to rewrite by hand", "", LEAD, "", *leftovers_markdown(plan.leftovers[:most])]
+    if more := len(plan.leftovers[most:]):
+        lines.append(f"- And {more:,} more, all in the changelog.")
+    return lines
 
 
 def _upkeep(request: Request, detail: Detail) -> list[str]:

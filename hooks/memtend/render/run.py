@@ -9,6 +9,7 @@ from memtend.memory import layout
 from memtend.memory.fact_reader import parse_fact
 from memtend.memory.quoting import counted
 from memtend.render.changelog import HEADINGS, tally
+from memtend.render.leftovers import leftovers_json
 
 MOST_LISTED = 30
 _WIDTH = 100
@@ -34,6 +35,7 @@ def plan_json(plan: Plan, prefix: str) -> dict[str, object]:
             }
             for step in plan.steps
         ],
+        **({"to_rewrite": leftovers_json(plan.leftovers)} if plan.leftovers else {}),
         "skipped": [item.skip.as_json() for item in plan.skipped],
         "deferred": [
             {
@@ -75,6 +77,8 @@ def gist_of(operation: Operation) -> str:
     edit = operation.edits[0]
     if edit.path == layout.CORRECTIONS:
         return _short(f"{operation.subject[0]}: {operation.evidence[0]}")
+    if operation.op == "mend":
+        return _short(plain(operation.title))
     if operation.op == "merge" or edit.deletes:
         return _short(re.sub(r"`[^` ]*/|`", "", operation.title).removeprefix("Merge "))
     edit = operation.edits[1] if operation.op == "supersede" and operation.edits[1:] and len(edit.add) == 1 else edit

@@ -35,6 +35,10 @@ class Leftover:
     mention: Stale
 
     @property
+    def place(self) -> str:
+        return f"{self.mention.path}:{self.line.number}"
+
+    @property
     def id(self) -> str:
         """Without the line's number or wording, so that it is listed once however the file changes."""
         return digest(self.line.path, self.mention.kind, self.mention.thing)

@@ -1,6 +1,7 @@
 """Stale lines: a fact follows a certain rename, the rest is proposed by cause, and what says more is listed."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import count
 from typing import Literal
 
 from memtend.consolidation.draft import Draft
@@ -23,25 +24,22 @@ Action = Literal["version", "rename", "retire"]
 Question = tuple[Action, str]  # what is asked about one commit: each is one proposal
 
 _CONCERNS: dict[Action, str] = {
-    "version": "The manifest has another version now.",
-    "rename": "The code has another name for it now.",
-    "retire": "Each line is only about something that is gone. It is kept in the archive.",
+    "version": "The manifest gives another version now.",
+    "rename": "The code uses another name now.",
+    "retire": "Each line is only about something that is gone.",
 }
 
 
 def follow_renames(draft: Draft) -> None:
     """Tier 1. Where it is not, as in core, the fact joins the proposal for its cause."""
     for passage in list(_passages(draft)):
-        if operation := _following(draft, passage):
-            if draft.reasons_for(operation):
-                continue
+        operation = _following(draft, passage)
+        if operation and not draft.reasons_for(operation):
             draft.submit(operation)
             _list_the_gone(draft, passage)
 
 
 def propose_mends(draft: Draft) -> None:
-    if draft.inputs.stale is None:
-        return
     held = _lines_held(draft)
     questions: dict[Question, list[Passage]] = {}
     for passage in _passages(draft):
@@ -67,7 +65,7 @@ def propose_mends(draft: Draft) -> None:
 
 def _passages(draft: Draft) -> Iterator[Passage]:
     by_file: dict[str, list[StaleLine]] = {}
-    for line in draft.inputs.stale or ():
+    for line in draft.inputs.stale:
         by_file.setdefault(line.path, []).append(line)
     for path, lines in sorted(by_file.items()):
         if document := draft.snapshot.document(path):
@@ -111,7 +109,7 @@ def _question(mention: Stale) -> Question:
 
 
 def _subject(draft: Draft, question: Question) -> tuple[str, ...]:
-    """It names no line, so a rejection outlasts edits of the file. After an approval, other lines can be asked about."""
+    """It names no line, so a rejection outlasts edits of the file. After an approval, more can be asked."""
     subject: tuple[str, ...] = question
     while (earlier := _asked(draft, subject)) and earlier.status == "approved":
         subject = (*question, earlier.id)
@@ -140,18 +138,31 @@ def _asking(draft: Draft, question: Question, passages: Sequence[Passage]) -> Op
 
 
 def _edits(draft: Draft, document: Document, passages: Sequence[Passage], *, retires: bool) -> Iterator[Edit]:
-    plain = [passage.lines[0] for passage in passages if not passage.fact]
-    changes = {line.number: [] if retires else [line.mended] for line in plain}
-    for line in plain:
-        if retires and not "".join(document.lines[max(line.number - 2, 0) : line.number + 1]).replace(line.text, ""):
-            changes |= {line.number + 1: []} if line.number < len(document.lines) else {}  # a paragraph's own gap
-    if changes:
-        yield from changing_lines(draft.snapshot, document.path, changes, draft.today, archive.STALE)
+    if layout.is_in_repository(document.path):
+        lines = [passage.lines[0] for passage in passages]
+        changes = _removals(document, lines) if retires else {line.number: [line.mended] for line in lines}
+        commits = dict.fromkeys(mention.cause.commit[:7] for line in lines for mention in line.mentions)
+        reason = f"{archive.STALE} since {', '.join(commits)}"
+        yield from changing_lines(draft.snapshot, document.path, changes, draft.today, reason)
+        return
     for passage in passages:
-        if passage.fact and retires:
+        if passage.fact is None:
+            yield Edit(document.path, remove=(passage.lines[0].text,), add=(passage.lines[0].mended,))
+        elif retires:
             yield from archive.archiving(passage.fact, draft.layout, draft.today, archive.STALE)
-        elif passage.fact:
+        else:
             yield superseding(passage, document, draft.today)
+
+
+def _removals(document: Document, lines: Sequence[StaleLine]) -> dict[int, list[str]]:
+    """A whole paragraph takes the blank line below it along."""
+    numbers = {line.number for line in lines}
+    blank = {number for number, text in enumerate(document.lines, 1) if not text.strip()}
+    for first in [number for number in numbers if number - 1 in blank]:
+        below = next(number for number in count(first) if number not in numbers)
+        if below in blank:
+            numbers.add(below)
+    return {number: [] for number in numbers}
 
 
 def _lines_held(draft: Draft) -> set[tuple[str, str]]:

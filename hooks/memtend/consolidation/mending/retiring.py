@@ -3,6 +3,7 @@
 import re
 
 from memtend.consolidation.mending.facts import Passage
+from memtend.memory import layout
 from memtend.memory.document import Document
 from memtend.memory.restamp import nested_lines
 
@@ -52,6 +53,8 @@ def _statement(passage: Passage, document: Document) -> str | None:
     """The line without its marker, or None if the lines around it could not do without it."""
     if passage.fact:
         return None if nested_lines(passage.fact, document) else passage.fact.text
+    if not layout.is_in_repository(passage.path):
+        return None  # the instance's archive takes facts, not prose
     line, index = passage.lines[0].text, passage.lines[0].number - 1
     above = document.lines[index - 1] if index > document.body_start else ""
     below = document.lines[index + 1] if index + 1 < len(document.lines) else ""

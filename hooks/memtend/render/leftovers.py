@@ -1,0 +1,39 @@
+"""The stale lines that only a person can rewrite, for the changelog, the terminal and the pull request."""
+
+from collections.abc import Iterator, Sequence
+
+from memtend.checks.finding import shortened
+from memtend.consolidation.mending.lines import Leftover
+from memtend.consolidation.mending.wording import commit_line
+from memtend.memory.quoting import code
+
+LEAD = "Each names something that is gone, and says more than that. They are listed this once."
+_WIDTH = 200
+
+
+def leftovers_markdown(leftovers: Sequence[Leftover], *, with_text: bool = False) -> Iterator[str]:
+    """A bullet for each commit, and below it one for each line."""
+    for cause in dict.fromkeys(each.mention.cause for each in leftovers):
+        yield f"- {_quoted(commit_line(cause))}"
+        by_line: dict[tuple[str, str], list[str]] = {}
+        for each in (each for each in leftovers if each.mention.cause == cause):
+            by_line.setdefault((each.place, each.line.text), []).append(_quoted(each.mention.text))
+        for (place, text), names in by_line.items():
+            said = f": {_quoted(text)}" if with_text else ""
+            yield f"  - {_quoted(place)} names {', '.join(dict.fromkeys(names))}{said}"
+
+
+def leftovers_json(leftovers: Sequence[Leftover]) -> list[dict[str, object]]:
+    return [
+        {
+            "path": each.mention.path,
+            "line": each.line.number,
+            "name": each.mention.text,
+            "commit": each.mention.cause.commit,
+        }
+        for each in leftovers
+    ]
+
+
+def _quoted(text: str) -> str:
+    return code(shortened(text, _WIDTH))
