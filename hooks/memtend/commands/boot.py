@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from datetime import date
 
 from memtend.adapters.index import queries
+from memtend.adapters.index.agents_files import refresh_agents_files
 from memtend.adapters.index.database import with_index
 from memtend.adapters.index.refresh import Progress, no_progress, refresh
 from memtend.adapters.workspace import Workspace
@@ -37,6 +38,8 @@ def boot(
 
     def gather(connection: sqlite3.Connection) -> tuple[list[Hit], Counter[Kind]]:
         refresh(connection, workspace, day, progress)
+        if query:  # none of them is loaded, but they count in how rare a word is, whether or not `recall` has run
+            refresh_agents_files(connection, workspace)
         return _candidates(connection, owners, query, min(budget // _LEAST_TOKENS_A_FACT, _MOST_CANDIDATES))
 
     candidates, totals = with_index(workspace, gather)

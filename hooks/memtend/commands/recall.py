@@ -1,4 +1,4 @@
-"""Search memory, and check each hit against the Markdown that it cites."""
+"""Search memory and agents' own files, and check each hit against the Markdown that it cites."""
 
 import sqlite3
 from collections.abc import Callable
@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from datetime import date
 from functools import partial
 
+from memtend.adapters.files import WorkTreeFiles
 from memtend.adapters.index import queries
+from memtend.adapters.index.agents_files import refresh_agents_files
 from memtend.adapters.index.database import DamagedIndexError, with_index
 from memtend.adapters.index.embedders import Embedder, choose_embedder, is_insisted_on
 from memtend.adapters.index.local_model import ModelUnavailableError
@@ -14,8 +16,10 @@ from memtend.adapters.index.refresh import Progress, no_progress, refresh
 from memtend.adapters.index.vectors import Vectors
 from memtend.adapters.workspace import Workspace
 from memtend.errors import MemtendError
+from memtend.memory import layout
+from memtend.memory.snapshot import Snapshot
 from memtend.memory.text import one_line
-from memtend.recall.ranking import Hit, focused, ranked, relevance
+from memtend.recall.ranking import Hit, focused, ranked, relevance, without_copies
 from memtend.recall.terms import query_terms
 
 DEFAULT_HITS = 10
@@ -88,11 +92,12 @@ def hits_as_json(workspace: Workspace, recalled: Recalled) -> dict[str, object]:
 
 def _run(search: _Search, connection: sqlite3.Connection) -> tuple[Hit, ...]:
     refresh(connection, search.workspace, search.today, search.progress)
+    refresh_agents_files(connection, search.workspace)
     terms = query_terms(search.query)
     scores = _scores(search, connection, terms)
     found = [Hit(passage, scores[id_]) for id_, passage in queries.passages_by_id(connection, scores).items()]
     half_lives = search.workspace.config.write_back.half_life_days
-    hits = ranked(found, half_lives, search.as_of or search.today)[: search.limit]
+    hits = ranked(without_copies(found), half_lives, search.as_of or search.today)[: search.limit]
     _read_back(search.workspace, hits)
     return tuple(Hit(focused(hit.passage, terms), hit.score) for hit in hits)
 
@@ -115,8 +120,9 @@ def _scores(search: _Search, connection: sqlite3.Connection, terms: list[str]) -
 
 
 def _read_back(workspace: Workspace, hits: list[Hit]) -> None:
-    snapshot = workspace.snapshot()
+    instance, on_disk = workspace.snapshot(), Snapshot(WorkTreeFiles(workspace.git.root, ""))
     for hit in hits:
-        document = snapshot.document(hit.passage.path)
+        path = hit.passage.path
+        document = on_disk.document(workspace.shown(path)) if layout.is_in_repository(path) else instance.document(path)
         if document is None or not hit.passage.is_at(document.lines):
             raise DamagedIndexError(f"{hit.passage.path} does not say what the index holds")

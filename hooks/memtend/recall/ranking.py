@@ -65,6 +65,17 @@ def ranked(hits: Sequence[Hit], half_lives: HalfLives, today: date) -> list[Hit]
     return sorted(adjusted, key=lambda hit: (-hit.score, hit.passage.path, hit.passage.line))
 
 
+def without_copies(hits: Sequence[Hit]) -> list[Hit]:
+    """An imported line gives way to its original, which is where the agent reads and edits it."""
+    originals = {hit.passage.text for hit in hits if layout.is_in_repository(hit.passage.home)}
+    return [hit for hit in hits if not (_is_copy(hit.passage) and hit.passage.text in originals)]
+
+
+def _is_copy(passage: Passage) -> bool:
+    is_imported = passage.origin == "imported" or passage.is_in_imported_document
+    return is_imported and not layout.is_in_repository(passage.home)
+
+
 def focused(passage: Passage, terms: Sequence[str]) -> Passage:
     """Prose from the sentence that matches best, so that the cited line is the one worth opening."""
     lines = passage.text.split("\n")

@@ -31,17 +31,21 @@ def refresh(connection: sqlite3.Connection, workspace: Workspace, today: date, p
     set_setting(connection, "state", state)
 
 
+def stamp_of(path: str | os.PathLike[str]) -> str:
+    """The change time catches an edit that keeps the size and puts the modification time back. Empty if it is gone."""
+    try:
+        status = os.stat(path)  # noqa: PTH116  a string is several times quicker at 10,000 files
+    except OSError:
+        return ""
+    return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+
+
 def _scan(base: str, folder: str, stamps: dict[str, str], *, is_root: bool) -> None:
-    """The change time catches an edit that keeps the size and puts the modification time back."""
     with contextlib.suppress(FileNotFoundError, PermissionError), os.scandir(base + folder) as entries:
         for entry in entries:
             path = folder + entry.name
             if entry.is_dir(follow_symlinks=False):
                 if entry.name != ".git" and (not is_root or layout.is_instance_file(f"{path}/")):
                     _scan(base, f"{path}/", stamps, is_root=False)
-            elif entry.is_file() and (not is_root or layout.is_instance_file(path)):
-                try:
-                    status = entry.stat()
-                except OSError:
-                    continue
-                stamps[path] = f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+            elif entry.is_file() and (not is_root or layout.is_instance_file(path)) and (stamp := stamp_of(entry.path)):
+                stamps[path] = stamp

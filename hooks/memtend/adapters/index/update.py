@@ -8,6 +8,7 @@ from memtend.adapters.index.database import COLUMNS, FIELDS, KEY_DIGITS, row_of,
 from memtend.adapters.index.refresh import Progress
 from memtend.memory import layout
 from memtend.memory.document import Document
+from memtend.memory.edit import fingerprint
 from memtend.memory.proposals import read_queue
 from memtend.memory.snapshot import Snapshot
 from memtend.memory.text import digest
@@ -29,7 +30,7 @@ def update(
     pending = _pending(snapshot, stamps, today)
     wanted = {path: stamp for path, stamp in stamps.items() if _can_be_stored(path)}
     wanted |= {path: digest(repr(passages)) for path, passages in pending.items()}
-    indexed = dict(connection.execute("SELECT path, stamp FROM files").fetchall())
+    indexed = dict(connection.execute("SELECT path, stamp FROM files WHERE path NOT GLOB '/*'").fetchall())
     changed = sorted(path for path in {*wanted, *indexed} if wanted.get(path) != indexed.get(path))
     old_meanings = set()
     # Saved in batches: a first index that an agent's hook timeout cuts short goes on from there.
@@ -46,6 +47,20 @@ def update(
                     connection.execute("INSERT INTO files VALUES (?, ?)", (path, wanted[path]))
                 progress("Indexing files", done, len(changed))
     with writing(connection):
+        connection.executemany(_DROP_UNUSED_VECTOR, ({"it": meaning} for meaning in old_meanings))
+
+
+def update_agents_files(connection: sqlite3.Connection, files: Mapping[str, bytes]) -> None:
+    """They are few, and have been read already, so their content is their stamp."""
+    wanted = {path: fingerprint(raw) for path, raw in files.items() if _can_be_stored(path)}
+    with writing(connection):
+        indexed = dict(connection.execute("SELECT path, stamp FROM files WHERE path GLOB '/*'").fetchall())
+        old_meanings = set()
+        for path in sorted(path for path in {*wanted, *indexed} if wanted.get(path) != indexed.get(path)):
+            old_meanings |= _forget(connection, path)
+            if path in wanted:
+                _store(connection, passages_of(Document(path, files[path])))
+                connection.execute("INSERT INTO files VALUES (?, ?)", (path, wanted[path]))
         connection.executemany(_DROP_UNUSED_VECTOR, ({"it": meaning} for meaning in old_meanings))
 
 
