@@ -33,6 +33,11 @@ class LoadLimit:
     consequence: str = _CUT
     remedy: str = _SHORTEN
 
+    @property
+    def reads_topics(self) -> bool:
+        """Whether the agent can open a file that its index points to."""
+        return self.consequence != _HERMES_FULL
+
 
 _CLAUDE_INDEX = (
     LoadLimit("Claude Code", 200, "lines", remedy=_TO_TOPICS),
@@ -65,6 +70,13 @@ def check_load_limits(change: Change) -> Iterator[Finding]:
         yield from sorted(findings, key=lambda finding: (not finding.blocks, finding.rule != _RULE, finding.line))[:1]
     yield from _check_codex_chains(change)
     yield from ratcheted(change, _check_kilo_lines)
+
+
+def first_line_cut(document: Document, files: Snapshot, share: float = 1.0) -> tuple[int, LoadLimit] | None:
+    """The first line past this share of a limit, and that limit."""
+    limits = _limits_of(document.path.removeprefix("/"), files)
+    cuts = ((first_line_past(_sizes(document, limit.unit), int(limit.size * share)), limit) for limit in limits)
+    return min((cut for cut in cuts if cut[0]), key=lambda cut: cut[0], default=None)
 
 
 def _limits_of(path: str, files: Snapshot) -> tuple[LoadLimit, ...]:

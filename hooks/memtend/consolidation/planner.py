@@ -8,6 +8,7 @@ from memtend.checks.gate import check_change
 from memtend.consolidation.comments import commenting
 from memtend.consolidation.decay import plan_decay, plan_lapses
 from memtend.consolidation.draft import Draft, Limits
+from memtend.consolidation.folders.plan import plan_folders
 from memtend.consolidation.intake import Intake
 from memtend.consolidation.merge import Merger
 from memtend.consolidation.operation import Inputs, Plan
@@ -32,6 +33,7 @@ def plan(snapshot: Snapshot, today: date, inputs: Inputs | None = None) -> Plan:
         draft = Draft(snapshot, today, inputs, limits)
         intake = Intake(draft)
         _plan_until_settled(draft, intake)
+        plan_folders(draft)
         stricter = _within_cap(draft) or _within_gate(draft)
         if stricter is None:
             break

@@ -123,6 +123,8 @@ def _edit_of(source: str, target: str, section: str, body: list[tuple[str, str]]
         return Edit(source, deletes=remove[0])
     if " " in "".join(kind or " " for kind, _ in body).strip():
         raise BadDiff(f"a hunk for {target} changes two separate places")
+    if layout.is_in_repository(target) and source == _NO_FILE:
+        return Edit(target, add=add[1:], preamble=add[:1])
     if layout.is_in_repository(target):
         return Edit(target, remove=remove, add=add, near=_neighbours_in(body, line, is_repeated=section == _REPEATED))
     if remove:

@@ -72,8 +72,10 @@ def apply_edit(document: Document | None, edit: Edit) -> bytes | None:
 
 def place(document: Document | None, edit: Edit) -> Placement:
     if document is None:
-        if edit.remove or layout.is_in_repository(edit.path) or (edit.section and not edit.preamble):
+        if edit.remove or ((edit.section or layout.is_in_repository(edit.path)) and not edit.preamble):
             raise StaleEdit(edit.path, "the file is gone")
+        if layout.is_in_repository(edit.path):
+            return Placement(0, 0, (*edit.preamble, *edit.add))
         opening = place(Document(edit.path, "\n".join(edit.preamble).encode()), edit)
         return Placement(0, 0, (*edit.preamble[: opening.start], *opening.lines, *edit.preamble[opening.stop :]))
     if document.is_too_large or not is_editable(document.raw):
@@ -89,6 +91,8 @@ def place(document: Document | None, edit: Edit) -> Placement:
 
 
 def _among_neighbours(document: Document, edit: Edit) -> Placement:
+    if edit.preamble:
+        raise StaleEdit(edit.path, "the file that the edit creates is there already")
     start = locate(document.lines, edit.remove, edit.near)
     if start is None:
         raise StaleEdit(edit.path, "the lines that the edit was made for have changed")

@@ -59,6 +59,11 @@ class Repository:
             self._tended[exclude] = _sorted_out(tree, [p for p in paths if _owner(p, prefixes) == self.prefix])
         return self._tended[exclude]
 
+    def has_room_for_topic(self, path: str, exclude: tuple[str, ...]) -> bool:
+        """Whether nothing is at this path, and a file there would be memory, never an instruction."""
+        tree = self._loaded[1]
+        return path not in tree and agent_files.kind_of(path, tree) == "memory" and not is_excluded(path, exclude)
+
     @cached_property
     def _loaded(self) -> tuple[str | None, ListedTree]:
         return self._load()

@@ -113,7 +113,7 @@ class Snapshot:
 
         changes: dict[str, bytes | None] = {}
         for edit in edits:
-            if layout.is_in_repository(edit.path) and edit.path not in self._editable:
+            if layout.is_in_repository(edit.path) and not self.may_edit(edit.path):
                 raise StaleEdit(edit.path, "it is not among the agents' files that this instance may edit")
             if edit.path not in changes:
                 document = self.document(edit.path)
@@ -121,6 +121,13 @@ class Snapshot:
                 document = None if (raw := changes[edit.path]) is None else Document(edit.path, raw)
             changes[edit.path] = apply_edit(document, edit)
         return self.with_changes(changes)
+
+    def may_edit(self, path: str) -> bool:
+        """Whether it is an agent's file that this instance tends, or would be as a new topic beside a tended index."""
+        if path in self._editable or self.repository is None:
+            return path in self._editable
+        is_beside_index = f"{path.rpartition('/')[0]}/MEMORY.md" in self._editable
+        return is_beside_index and self.repository.has_room_for_topic(path[1:], self.config.tend.exclude)
 
     def changes_since(self, earlier: "Snapshot") -> dict[str, bytes | None]:
         """What differs from a snapshot that this one was made from."""

@@ -1,0 +1,1 @@
+"""Keeps an agent's own memory folder in order, by proposal."""

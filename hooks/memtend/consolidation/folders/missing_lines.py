@@ -1,0 +1,93 @@
+"""Topic files that the index lacks. An agent loads only the index, so it does not know that they exist."""
+
+import posixpath
+from collections import defaultdict
+
+from memtend.checks.load_limits import first_line_cut
+from memtend.consolidation.folders.finished_plans import why_finished
+from memtend.consolidation.folders.folder import Folder
+from memtend.consolidation.folders.index import Entry, Index, names_file
+from memtend.consolidation.operation import Operation
+from memtend.memory.document import Document
+from memtend.memory.quoting import code, counted
+from memtend.memory.tending import inserting_lines
+from memtend.safety.screening import reads_as_planted
+from memtend.safety.secrets.scanner import find_secrets
+
+
+def plan_missing_lines(folder: Folder) -> None:
+    index, draft = folder.index, folder.draft
+    lines = _that_fit(folder, _lines_for(folder))
+    if not lines:
+        return
+    by_place: dict[int, list[str]] = defaultdict(list)
+    for topic, line in lines.items():
+        by_place[_place_for(folder, topic)].append(line)
+    edits = []
+    for after, added in by_place.items():
+        is_new_list = after and not index.entries and not index.lines[after - 1].lstrip().startswith(("-", "*"))
+        edits += inserting_lines(draft.snapshot, index.path, after=after, lines=[""] * bool(is_new_list) + added)
+    paths = [topic.path for topic in lines]
+    draft.submit(
+        Operation(
+            "add",
+            f"List {counted(len(paths), 'topic file')} in {code(folder.shown)}",
+            tuple(edits),
+            subject=(index.path, *paths),
+            evidence=tuple(f"{path[1:]} is in no line of the index" for path in paths),
+            notes=("The agent loads only the index, so it does not know of a file that is not in it.",),
+        )
+    )
+
+
+def _lines_for(folder: Folder) -> dict[Document, str]:
+    index = folder.index
+    # Without one living entry, only Claude Code's MEMORY.md is known to be meant as an index.
+    if "/.claude/" not in index.path and not any(
+        entry.path == t.path for entry in index.entries for t in folder.topics
+    ):
+        return {}
+    listed = {entry.path for entry in index.entries}
+    text = index.document.text
+    named = [topic for topic in folder.topics if topic.path in listed or names_file(text, topic.path)]
+    listed |= {topic.path for topic in named}
+    listed |= {entry.path for topic in named for entry in Index(topic).entries}
+    unlisted = (t for t in folder.topics if t.path not in listed and not folder.was_asked_to_list(t.path))
+    style = folder.style
+    lines = {t: style.line_for(t, index.folder) for t in unlisted if t.text.strip() and not why_finished(t, "")}
+    return {topic: line for topic, line in lines.items() if not reads_as_planted(line) and not find_secrets(line)}
+
+
+def _that_fit(folder: Folder, lines: dict[Document, str]) -> dict[Document, str]:
+    """The rest wait for room. Counted on the index as it is, since what would make room may be rejected."""
+    present = [*folder.index.lines, *folder.lines_to_come()]
+    grown = Document(folder.index.path, "".join(f"{line}\n" for line in (*present, *lines.values())).encode())
+    cut = first_line_cut(grown, folder.files)
+    return dict(list(lines.items())[: max(cut[0] - 1 - len(present), 0)]) if cut else lines
+
+
+def _place_for(folder: Folder, topic: Document) -> int:
+    """After the last entry of the section that holds most files like it. That line must outlast other proposals."""
+    index, taken = folder.index, folder.taken_lines()
+    topics = {other.path: other for other in folder.topics}
+    entries = [entry for entry in index.entries if entry.path in topics and taken.isdisjoint(entry.numbers)]
+    outermost = [entry for entry in entries if not index.lines[entry.line - 1][0].isspace()] or entries
+    alike = [entry for entry in outermost if _sort_of(topics[entry.path]) == _sort_of(topic)]
+    sections: dict[int, list[Entry]] = defaultdict(list)
+    for entry in alike or outermost:
+        sections[_heading_above(index, entry.line)].append(entry)
+    if not sections:
+        free = (number for number, line in enumerate(index.lines, 1) if line.strip() and number not in taken)
+        return max(free, default=0)
+    heading = max(sections, key=lambda heading: (len(sections[heading]), heading))
+    return max(entry.numbers[-1] for entry in outermost if _heading_above(index, entry.line) == heading)
+
+
+def _heading_above(index: Index, number: int) -> int:
+    return max((heading.index for heading in index.document.outline.headings if heading.index < number), default=-1)
+
+
+def _sort_of(topic: Document) -> tuple[str, str]:
+    nested = topic.header.fields.get("metadata")
+    kind = topic.header.text("type") or (str(nested.get("type", "")) if isinstance(nested, dict) else "")
+    return posixpath.dirname(topic.path), kind
