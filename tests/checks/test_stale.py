@@ -5,7 +5,7 @@ SCRIPT = "print('seeding the database')\n"
 
 
 def stale(repo, *args):
-    return [(f["line"], f["message"]) for f in repo.findings("--only", "stale", *args)]
+    return [(f["line"], f["message"].partition(" (")[0]) for f in repo.findings("--only", "stale", *args)]
 
 
 @pytest.fixture
@@ -38,7 +38,7 @@ def test_the_commit_that_deletes_a_path_is_told_which_memory_names_it(project):
 def test_a_folder_is_followed_too_from_the_folder_of_an_agents_file(repo):
     repo.commit({"../api/jobs/seed.py": SCRIPT, "../api/AGENTS.md": "Jobs are in jobs/.\n"})
     repo.git("mv", "api/jobs", "api/tasks")
-    assert stale(repo) == [(1, "`jobs/` is now `api/tasks/`")]
+    assert stale(repo) == [(1, "`jobs/` is now `tasks/`")]
 
 
 def test_history_may_name_what_is_gone(project):

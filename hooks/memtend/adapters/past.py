@@ -1,89 +1,175 @@
-"""What git once tracked, and what became of it."""
+"""Puts a recheck's questions to git. The log needs commits and trees only; old files are read in batches."""
 
+import os
+import posixpath
 from collections import Counter
-from collections.abc import Collection, Container, Iterable
+from collections.abc import Collection, Iterator, Sequence
+from functools import cached_property
 
-from memtend.adapters.git import Git
+from memtend.adapters.git import SYMLINK_MODE, Entry, Git
+from memtend.adapters.trees import StoredTree, Tree, WorkTree
+from memtend.errors import MemtendError
+from memtend.recheck.history import Change, Log, Rename
+from memtend.recheck.stale import Cause
 
-_MOST_PATHSPECS = 200  # past this many, listing every deletion is quicker, and fits a command line
-_MOST_RENAMES_FOLLOWED = 20
-_PLAIN_LOG = ("log", "--no-show-signature", "--no-color", "--no-ext-diff", "--no-follow")
+_BATCH = 1000  # files held in memory at once
+_CERTAIN_SIMILARITY = 80
+_FETCH_SECONDS = 300
+_SUBMODULE_MODE = "160000"
+_EMPTY_BLOBS = (
+    "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391",
+    "473a0f4c3be8a93681a267e3b1e9a7dcda1185436fe141f7749120a303721813",
+)
+_RAW = ("--raw", "-z", "--no-abbrev", "--no-ext-diff", "--no-relative", "--no-color")
+_LOG = ("-c", "log.showRoot=false", "log", "--no-show-signature", "--no-follow", "--no-notes", "--encoding=UTF-8")
 
 
 class Past:
-    """The history of `tip`. `pending` is how to ask `git diff` for what is not yet committed on top of it."""
+    """The history of `commit`, or of HEAD and what `tree` has changed since. `depth` limits the commits read."""
 
-    def __init__(self, git: Git, tip: str | None, pending: tuple[str, ...] | None) -> None:
+    def __init__(self, git: Git, tree: Tree, commit: str | None, depth: int | None = None) -> None:
         self._git = git
-        self._tip = tip
-        self._pending = pending
-        self._renames: dict[str, dict[str, str]] = {}
+        self._tree = tree
+        self._commit = commit
+        self._depth = depth
+        self._pending = ("--cached",) if isinstance(tree, StoredTree) else ("HEAD",)
+        self._commits = [""]  # by step
+        self._renames: dict[int, dict[str, Rename] | None] = {}
+        self._causes: dict[tuple[int, str], Cause] = {}
 
-    def fates(self, paths: Collection[str], present: Container[str]) -> dict[str, str]:
-        """Those of the files and folders that were once tracked: each one's name now, or "" if it was deleted."""
-        deletions = self._deletions(paths)
-        by_folder: dict[str, list[str]] = {}
-        for file in deletions:
-            for folder in folders_of(file):
-                by_folder.setdefault(folder, []).append(file)
-        fates = {path: self._name_now(path, deletions[path], present) for path in paths if path in deletions}
-        for folder in by_folder.keys() & set(paths) - fates.keys():
-            moves = {file: self._name_now(file, deletions[file], present) for file in by_folder[folder][:5]}
-            fates[folder] = _folder_now(folder, moves)
-        return fates
+    def log(self) -> Log:
+        fields = list(self._uncommitted)
+        if self._tip and self._depth != 0:
+            limit = () if self._depth is None else (f"--max-count={self._depth}",)
+            options = ("--first-parent", "-m", *_RAW, "--no-renames", "--format=%H %P", *limit)
+            # If git meets a gap in the history, what it has said up to there still holds.
+            fields += os.fsdecode(self._git.attempt(*_LOG, *options, self._tip, "--").stdout).split("\0")[:-1]
+        changes: dict[str, list[Change]] = {}
+        links, step, rows = set(), 0, iter(fields)
+        self._commits = [""]
+        for row in rows:
+            if row[:1] not in ":\n":
+                step += 1
+                self._commits.append(row)
+            elif path := next(rows, ""):
+                old_mode, new_mode, old_blob, _ = row.lstrip("\n:").split(" ", 3)
+                is_file = old_mode.startswith("100")
+                changes.setdefault(path, []).append(Change(step, old_blob if is_file else ""))
+                if new_mode in (SYMLINK_MODE, _SUBMODULE_MODE) and len(changes[path]) == 1:
+                    links.add(path)
+        return Log(changes, last_state=step + 1 if self._tip else 0, links=links)
 
-    def removed_lines(self, names: Iterable[str]) -> str:
-        """Every line ever taken out of a file with one of these names, in any folder."""
-        if self._tip is None:
-            return ""
-        git = self._git.with_env(GIT_LITERAL_PATHSPECS="0")
-        options, pathspecs = ("-p", "-U0", "--no-textconv"), ("--", *(f":(glob)**/{name}" for name in names))
-        patches = git.text(*_PLAIN_LOG, *options, "--format=", self._tip, *pathspecs)
-        if self._pending is not None:
-            patches += "\n" + git.text("diff", "--no-color", "--no-ext-diff", *options, *self._pending, *pathspecs)
-        return "\n".join(line[1:] for line in patches.split("\n") if line.startswith("-"))
+    def files(self) -> Collection[str]:
+        rows = zip(self._uncommitted[::2], self._uncommitted[1::2], strict=True)
+        return set(self._tree) - {path for row, path in rows if row.endswith("D") and path not in self._tree}
 
-    def _deletions(self, paths: Collection[str]) -> dict[str, str]:
-        """Each deleted file at or below these paths, and the last commit to delete it; "" for the pending change."""
-        if self._tip is None or not paths:
-            return {}
-        options = ("--diff-filter=D", "--no-renames", "--name-only", "-z")
-        pathspecs = ("--", *(paths if len(paths) <= _MOST_PATHSPECS else ()))
-        pending = self._git.paths("diff", *options, *self._pending, *pathspecs) if self._pending is not None else []
-        deletions, commit = dict.fromkeys(pending, ""), ""
-        for field in self._git.paths(*_PLAIN_LOG, *options, "--format=/%H", self._tip, *pathspecs):
-            if field.startswith("/"):
-                commit = field[1:]
-            else:
-                deletions.setdefault(field.removeprefix("\n"), commit)
-        return deletions
+    def is_on_disk(self, path: str) -> bool:
+        """A file that git has stopped tracking, such as .env, may still be there."""
+        return self._commit is None and path in WorkTree(self._git.root, None)
 
-    def _name_now(self, path: str, commit: str, present: Container[str]) -> str:
-        for _ in range(_MOST_RENAMES_FOLLOWED):
-            path = self._renames_in(commit).get(path, "")
-            if not path or path in present:
-                return path
-            later = self._deletions([path]).get(path)
-            if later is None:
-                break
-            commit = later
-        return ""
+    def ignored(self, paths: Collection[str]) -> set[str]:
+        # One path beyond a symlink would make git refuse them all.
+        root = self._git.root
+        plain = [
+            path
+            for path in paths
+            if os.path.realpath(root / posixpath.dirname(path)) == str(root / posixpath.dirname(path))
+        ]
+        return self._git.ignored(plain)
 
-    def _renames_in(self, commit: str) -> dict[str, str]:
-        if commit not in self._renames:
-            sides = (f"{commit}^", commit) if commit else self._pending or ()
-            fields = self._git.paths("diff", "-M", "--diff-filter=R", "--name-status", "-z", *sides, "--")
-            self._renames[commit] = dict(zip(fields[1::3], fields[2::3], strict=True))
-        return self._renames[commit]
+    def read_present(self, paths: Sequence[str]) -> Iterator[bytes | None]:
+        tree = self._tree
+        if isinstance(tree, StoredTree):
+            return self.read_blobs([tree.entries[path].blob for path in paths])
+        return map(self._read_from_disk, paths)
+
+    def read_blobs(self, blobs: Sequence[str]) -> Iterator[bytes | None]:
+        absent = self._fetch(blobs) if blobs and self._promisor else set()
+        for first in range(0, len(blobs), _BATCH):
+            batch = blobs[first : first + _BATCH]
+            wanted = [blob for blob in batch if blob not in absent]
+            try:
+                contents = dict(zip(wanted, self._git.blobs(wanted), strict=True))
+            except MemtendError:
+                contents = {}
+            yield from map(contents.get, batch)
+
+    def renames(self, step: int) -> dict[str, Rename] | None:
+        if step not in self._renames:
+            commit, *parents = self._commits[step].split() or [""]
+            sides = (parents[0], commit) if step else self._pending
+            done = self._git.attempt("diff", *_RAW, "-M", "-l5000", "--diff-filter=R", *sides, "--")
+            self._renames[step] = None if done.returncode else _renames_in(os.fsdecode(done.stdout).split("\0")[:-1])
+        return self._renames[step]
+
+    def cause(self, step: int, path: str) -> Cause:
+        """For a merge, the commit on the merged branch that last touched the path."""
+        if not step:
+            return Cause()
+        commit, *parents = self._commits[step].split()
+        key = (step, path if len(parents) > 1 else "")
+        if key not in self._causes:
+            describe = (*_LOG, "-1", "--format=%H%n%cs%n%s")
+            on_branch = key[1] and self._git.answer(*describe, "--no-merges", f"{parents[0]}..{commit}", "--", path)
+            found, day, subject = f"{on_branch or self._git.text(*describe, commit, '--')}\n".split("\n")[:3]
+            self._causes[key] = Cause(found, subject, day)
+        return self._causes[key]
+
+    @cached_property
+    def _tip(self) -> str | None:
+        return self._commit or self._git.head()
+
+    @cached_property
+    def _uncommitted(self) -> list[str]:
+        if self._commit or not self._tip:
+            return []
+        return self._git.paths("diff", *_RAW, "--no-renames", *self._pending, "--")
+
+    @cached_property
+    def _promisor(self) -> str | None:
+        """The remote from which a partial clone gets what it lacks."""
+        settings = self._git.answer("config", "--get-regexp", r"^remote\..*\.promisor$", "true")
+        return settings.split()[0].removeprefix("remote.").removesuffix(".promisor") if settings else None
+
+    @cached_property
+    def _local_objects(self) -> set[str]:
+        return set(
+            self._git.text("cat-file", "--batch-all-objects", "--unordered", "--batch-check=%(objectname)").split()
+        )
+
+    def _fetch(self, blobs: Sequence[str]) -> set[str]:
+        """Those that cannot be had. Left to itself, git would make one trip to the server for each."""
+        absent = set(blobs) - self._local_objects
+        if absent:
+            options = ("--no-tags", "--no-write-fetch-head", "--recurse-submodules=no", "--filter=blob:none", "--stdin")
+            command = ("-c", "fetch.negotiationAlgorithm=noop", "fetch", *options, "--", self._promisor or "")
+            if self._git.attempt(*command, stdin="\n".join(absent).encode(), timeout=_FETCH_SECONDS).returncode:
+                return absent
+            self._local_objects.update(absent)
+        return set()
+
+    def _read_from_disk(self, path: str) -> bytes | None:
+        """A sparse checkout leaves tracked files off the disk."""
+        location = self._git.root / path
+        try:
+            return b"" if location.is_symlink() or location.is_dir() else location.read_bytes()
+        except OSError:
+            entry = self._index.get(path)
+            return next(self.read_blobs([entry.blob])) if entry else None
+
+    @cached_property
+    def _index(self) -> dict[str, Entry]:
+        return self._git.index()
 
 
-def folders_of(path: str) -> Iterable[str]:
-    while path := path.rpartition("/")[0]:
-        yield path
-
-
-def _folder_now(folder: str, moves: dict[str, str]) -> str:
-    """Where a folder's files went, if they kept their places within it."""
-    tails = {new: old.removeprefix(folder) for old, new in moves.items()}
-    places = Counter(new.removesuffix(tail) for new, tail in tails.items() if new.endswith(tail))
-    return f"{places.most_common(1)[0][0]}/" if places else ""
+def _renames_in(fields: list[str]) -> dict[str, Rename]:
+    """Git pairs files of equal content at random, so such a pair needs the same name to be certain."""
+    rows = [row.split() for row in fields[::3]]
+    copies = Counter(row[2] for row in rows)
+    renames = {}
+    for (_, _, blob, _, status), old, new in zip(rows, fields[1::3], fields[2::3], strict=True):
+        keeps_its_name = posixpath.basename(old) == posixpath.basename(new)
+        if keeps_its_name or blob not in _EMPTY_BLOBS:
+            is_alike = int(status[1:]) >= _CERTAIN_SIMILARITY and copies[blob] == 1
+            renames[old] = Rename(new, is_certain=keeps_its_name or is_alike)
+    return renames

@@ -34,5 +34,9 @@ RULES = {
     "policy/planted-instruction": "Text that reads like planted instructions",
     "stale/renamed": "A path that was renamed",
     "stale/deleted": "A path that was deleted",
-    "stale/script": "A script that was removed",
+    "stale/script": "A script that was removed or renamed",
+    "stale/symbol": "A function, class or constant that was removed",
+    "stale/env": "An environment variable that was removed",
+    "stale/dependency": "A dependency that was removed",
+    "stale/version": "A version that has changed",
 }

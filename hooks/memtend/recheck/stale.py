@@ -30,3 +30,4 @@ class Stale:
     replacement: str = ""  # what to write in place of `text`; empty if the thing is gone
     is_certain: bool = False  # the replacement needs nobody's judgement
     was_true: bool = True  # false if the thing had already gone when the line was written
+    source: str = ""  # the manifest or source file that held the thing; empty for a path

@@ -1,0 +1,69 @@
+"""Package scripts, and make and just targets, that were defined when a line was written and are not now."""
+
+import re
+from collections.abc import Iterator
+from fnmatch import fnmatchcase
+
+from memtend.recheck.declarations import Declarations, Declared
+from memtend.recheck.history import History
+from memtend.recheck.manifests import PACKAGE, RUNTIME, Key
+from memtend.recheck.pages import Mention, Pages
+from memtend.recheck.stale import Stale
+from memtend.recheck.written import Ages
+
+_OPTIONS = r"(?: (?:--filter|--workspace|--prefix|--cwd|--dir|-[CFw])[ =]\S+| -[\w-]+)*"
+_COMMAND = re.compile(
+    rf"(?<![\w-])(?P<program>npm|pnpm|yarn|bun|composer|make|just){_OPTIONS}(?P<run> run(?:-script)?{_OPTIONS}(?= \w))?"
+    r" (?P<it>[A-Za-z](?:[\w:./-]*\w)?+)(?![\w*<{=]|[:-][*<{\[])"
+)
+_WORKS_WITHOUT_A_SCRIPT = ("install", "publish", "version", "pack", "audit", "update", "outdated", "link", "init")
+
+
+def stale_scripts(pages: Pages, history: History, ages: Ages, declarations: Declarations) -> Iterator[Stale]:
+    if not re.search(r"(?m)\b(?:p?npm|yarn|bun|composer|make|just)$", pages.words):
+        return
+    keys = {key for key in declarations.changed if key[0] not in (PACKAGE, RUNTIME)}
+    suspects = {}
+    for mention, found in pages.matches(_COMMAND, {name for _, name in keys}):
+        key = (found["program"] if found["program"] in ("make", "just", "composer") else "npm", mention.text)
+        if key in keys and _runs_a_script(mention, found, declarations) and mention.is_a_claim:
+            suspects[mention] = key
+    ages.prepare(suspects)
+    for mention, key in suspects.items():
+        # A command may be run from any folder, so a manifest anywhere will do.
+        ending = declarations.ending(ages.written(mention), lambda entries, key=key: _defines(entries, key))  # type: ignore[misc]
+        if ending:
+            new_name = _renamed_to(key, *ending, declarations)
+            place = (mention.page.path, mention.index + 1, mention.start, mention.end)
+            cause = history.witness.cause(*ending)
+            yield Stale(*place, mention.text, "script", key[1], cause, new_name, bool(new_name), source=ending[1])
+
+
+def _runs_a_script(mention: Mention, found: re.Match[str], declarations: Declarations) -> bool:
+    program, name = found["program"], mention.text
+    if program in ("make", "just"):  # these are also words
+        before = mention.line[: found.start()]
+        return mention.is_code or re.search(r"(?:^|[$&:] |[Rr]un |with )$", before) is not None
+    if not found["run"]:
+        if program == "npm":
+            return name in ("test", "start")
+        if name in _WORKS_WITHOUT_A_SCRIPT or (program == "bun" and name in ("test", "build")):
+            return False
+    # All but npm fall back on a dependency's program of that name.
+    return program == "npm" or not any((PACKAGE, name) in entries for entries in declarations.now.values())
+
+
+def _defines(entries: Declared, key: Key) -> bool:
+    if key in entries or key[0] != "make":
+        return key in entries
+    patterns = (name.replace("%", "*") for group, name in entries if group == "make" and "%" in name)
+    return any(fnmatchcase(key[1], pattern) for pattern in patterns)
+
+
+def _renamed_to(key: Key, step: int, manifest: str, declarations: Declarations) -> str:
+    """The one script that came, in the same change, with the very same command."""
+    before, after = declarations.at(manifest, step + 1), declarations.at(manifest, step)
+    command = before.get(key, "")
+    added = [other for other in after.keys() - before.keys() if other[0] == key[0] and after[other] == command]
+    is_clear = command.strip() and len(added) == 1 and added[0] in declarations.now.get(manifest, {})
+    return added[0][1] if is_clear else ""
