@@ -192,7 +192,7 @@ def test_an_untick_of_a_stale_proposal_rejects_its_replacement_unless_that_has_n
     ("ancestor", "ours", "theirs", "result"),
     [
         (b"a\n", b"a\nours\n", b"a\ntheirs\n", b"a\ntheirs\nours\n"),
-        (b"a", b"a\nours", b"a\ntheirs", b"a\ntheirs\nours\n"),
+        (b"a", b"a\nours", b"a\ntheirs", b"a\ntheirs\nours"),
         (b"a\nb\n", b"A\nb\n", b"a\nB\n", b"A\nB\n"),
         (b"a\nb\nc\n", b"A\nb\nc\n", b"A\nb\nC\n", b"A\nb\nC\n"),
         (b"a\n", None, b"a\n", None),

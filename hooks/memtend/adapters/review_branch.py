@@ -12,6 +12,7 @@ from urllib.parse import quote
 from memtend.adapters.commits import commit_tree, tree_with_changes, tree_with_entries
 from memtend.adapters.workspace import Workspace
 from memtend.memory import layout
+from memtend.memory.agent_files import can_be_tended
 from memtend.memory.snapshot import Changes, Snapshot
 from memtend.memory.text import digest
 from memtend.review.merge import Overlap, merged
@@ -64,20 +65,25 @@ class History:
         return self._sealed(self._tree(parent, changes), [parent], message, step)
 
     def write_merge(self, branch: "ReviewBranch", changes: Changes, message: str) -> str:
-        """Merge the base into the branch: its tree, these changes, and what people did outside the instance."""
+        """Merge the base into the branch: its tree, these changes, and what people did to other files."""
         git = self.workspace.git
-        outside = self.changed_elsewhere(branch.fork, branch.tip)
-        for path in set(outside) & set(self._changed(branch.fork, branch.base)):
+        elsewhere = self.changed_elsewhere(branch.fork, branch.tip)
+        outside = set(elsewhere).difference(self._tended_among(elsewhere, branch.fork))
+        for path in outside & set(self._changed(branch.fork, branch.base)):
             raise Overlap(path)
         entries = git.tree(branch.tip) if outside else {}
         tree = tree_with_entries(git, branch.base, {path: entries.get(path) for path in outside})
         return self._sealed(self._tree(tree, changes), [branch.tip, branch.base], message, SYNC)
 
     def changed(self, old: str, new: str) -> list[str]:
-        """By path in the instance."""
-        return [path.removeprefix(self.workspace.prefix) for path in self._changed(old, new) if self._is_inside(path)]
+        """The instance's files and the agents' own that it tends at `old`, as a snapshot names them."""
+        paths = self._changed(old, new)
+        tended = self._tended_among(paths, old)
+        inside = (path for path in paths if self._is_inside(path) and path not in tended)
+        return [*(path.removeprefix(self.workspace.prefix) for path in inside), *map(layout.in_repository, tended)]
 
     def changed_elsewhere(self, old: str, new: str) -> list[str]:
+        """Outside the instance, by path from the root."""
         return [path for path in self._changed(old, new) if not self._is_inside(path)]
 
     def inputs(self, commit: str) -> str:
@@ -118,6 +124,12 @@ class History:
 
     def _changed(self, old: str, new: str) -> list[str]:
         return self.workspace.git.paths("diff-tree", "-r", "-z", "--name-only", "--no-renames", old, new)
+
+    def _tended_among(self, paths: Iterable[str], commit: str) -> list[str]:
+        prefix = self.workspace.prefix
+        likely = [p for p in paths if can_be_tended(p) and not layout.is_in_instance(p, prefix)]
+        tended = set(self.workspace.snapshot_at(commit).tended) if likely else set()
+        return [path for path in likely if layout.in_repository(path) in tended]
 
     def _is_inside(self, path: str) -> bool:
         prefix = self.workspace.prefix
@@ -164,7 +176,7 @@ class ReviewBranch:
         return merged(snapshot_at(start), snapshot_at(self.tier_1.sha), snapshot_at(commit), paths)
 
     def conflicts(self) -> bool:
-        """Whether git would fail to merge the instance's files. The forge's own answer comes late, or not at all."""
+        """Whether git would fail to merge the files under review. The forge's own answer comes late, or not at all."""
         states = [self.tip]
         if self.is_only_ours and all(len(commit.parents) == 1 for commit in self.commits):
             # A rebase merge also replays the edits that a later sync undid.

@@ -10,6 +10,7 @@ from memtend.adapters.git import Git
 from memtend.adapters.trees import StoredTree
 from memtend.errors import MemtendError
 from memtend.memory import layout
+from memtend.memory.agent_files import kind_of
 from memtend.memory.config import Config
 from memtend.memory.config_mark import is_config
 from memtend.memory.config_reader import require_config
@@ -75,9 +76,9 @@ class Workspace:
         return self.now(given).date()
 
     def uncommitted(self) -> list[str]:
-        """The instance's changed, staged and new files, by their path in it."""
+        """The instance's changed, staged and new files, by their path in it. An AGENTS.md there is a person's."""
         paths = (path.removeprefix(self.prefix) for path in self.git.uncommitted(self.prefix))
-        return [path for path in paths if self.prefix or layout.is_instance_file(path)]
+        return [path for path in paths if layout.is_instance_file(path) or (self.prefix and not kind_of(path))]
 
 
 def open_workspace(instance: str | os.PathLike[str] | None = None) -> Workspace:

@@ -112,11 +112,11 @@ class _Job:
     def _afresh(self, opening: Opening, stranded: ReviewBranch | None) -> str | None:
         tip = self._reviews.remote.fetch_base(self._base)
         start = self._start(tip)
-        if self._was_refused(opening.earlier, start):
+        tier_1 = self._plan_unless_refused(start, opening.earlier)
+        if tier_1 is None:
             return self._wait(
                 tip, f"{opening.earlier[0].url} was closed, so nothing is planned until there is new input."
             )
-        tier_1 = self._plan(start, opening.earlier)
         pushed = self._push(tier_1.commit, tip)
         if pushed == Push.MOVED:
             return None
@@ -125,6 +125,15 @@ class _Job:
         if pull := opening.open(Ground(tier_1.commit, tier_1.run.plan, tuple(tier_1.news), inputs), stranded):
             self._opened(pull)
         return tier_1.commit if pushed else tip
+
+    def _plan_unless_refused(self, start: str, ended: list[Pull]) -> _Tier1 | None:
+        """An agent's file goes stale with no change to the instance, so a new proposal for one is new input too."""
+        if not self._was_refused(ended, start):
+            return self._plan(start, ended)
+        if not self._reviews.workspace.snapshot_at(start).tended:
+            return None
+        tier_1 = self._plan(start, ended)
+        return tier_1 if any(proposal.is_tending for proposal in tier_1.run.plan.proposals) else None
 
     def _may_push(self, commit: str) -> bool:
         return self._reviews.workspace.snapshot_at(commit).config.review.tier1 == "push"

@@ -73,6 +73,10 @@ def is_instance_file(path: str) -> bool:
     return path in (CONFIG, BACKUP_INSTRUCTIONS) or path.startswith(_OWN_FOLDERS) or scope_of(path) is not None
 
 
+def is_in_instance(path_from_root: str, prefix: str) -> bool:
+    return path_from_root.startswith(prefix) and is_instance_file(path_from_root.removeprefix(prefix))
+
+
 def is_markdown(path: str) -> bool:
     return path.lower().endswith((".md", ".markdown"))
 

@@ -61,6 +61,11 @@ class Proposal:
         return reviewable_edits(self.approved_diff or self.diff)
 
     @property
+    def is_tending(self) -> bool:
+        """Whether it is for an agent's own file. Its other edits then only archive what it takes out."""
+        return any(layout.is_in_repository(edit.path) for edit in self.edits)
+
+    @property
     def paths(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(edit.path for edit in self.edits))
 
@@ -90,9 +95,8 @@ class Queue:
     @cached_property
     def approved_facts(self) -> dict[Identity, Proposal]:
         """Each fact that an approved proposal added, by its identity."""
-        added = (
-            (line, proposal) for proposal in self.having("approved") for edit in proposal.edits for line in edit.add
-        )
+        approved = (proposal for proposal in self.having("approved") if not proposal.is_tending)
+        added = ((line, proposal) for proposal in approved for edit in proposal.edits for line in edit.add)
         return {fact.identity(): proposal for line, proposal in added if (fact := parse_fact(line))}
 
 

@@ -85,17 +85,13 @@ def agents_text_in(tree: ListedTree, prefixes: Collection[str], exclude: Collect
     return sorted(
         path
         for path in reached - excluded
-        if agent_files.can_be_tended(path) and not any(_is_own_file(prefix, path) for prefix in prefixes)
+        if agent_files.can_be_tended(path) and not any(layout.is_in_instance(path, prefix) for prefix in prefixes)
     )
 
 
 def is_excluded(path: str, globs: Iterable[str]) -> bool:
     """As in .gitignore, a glob that names a folder covers what is in it."""
     return any(matches(path, glob) or matches(path, f"{glob.rstrip('/')}/*") for glob in globs)
-
-
-def _is_own_file(prefix: str, path: str) -> bool:
-    return path.startswith(prefix) and layout.is_instance_file(path.removeprefix(prefix))
 
 
 def _owner(path: str, prefixes: Collection[str]) -> str:

@@ -48,13 +48,18 @@ def stories(snapshot: Snapshot, future: Snapshot, query: str) -> list[Story]:
 
 
 def proposals_about(snapshot: Snapshot, query: str) -> list[Proposal]:
-    """Those that would have added such a fact, and have not."""
-    found = []
-    for proposal in snapshot.queue.having("pending", "rejected"):
+    """Those that would have added such a fact, and have not; and those for such a line of an agent's own file."""
+    found = [each for each in snapshot.queue.having("pending", "rejected", "approved") if _tends(each, query)]
+    for proposal in (each for each in snapshot.queue.having("pending", "rejected") if not each.is_tending):
         matches = matching(query, filter(None, (parse_fact(line) for edit in proposal.edits for line in edit.add)))
         if matches.exact or matches.partial:
             found.append(proposal)
     return found
+
+
+def _tends(proposal: Proposal, query: str) -> bool:
+    lines = (line for edit in proposal.edits for line in (*edit.remove, *edit.add))
+    return proposal.is_tending and any(query.casefold() in line.casefold() for line in lines)
 
 
 def _with_all_words(query: str, documents: list[Document]) -> list[Fact]:

@@ -5,6 +5,7 @@ import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from memtend.memory import layout
 from memtend.memory.proposals import Proposal
 from memtend.memory.quoting import code, counted, fenced
 from memtend.memory.text import one_line
@@ -67,10 +68,13 @@ def _diff(proposal: Proposal, detail: Detail) -> list[str]:
 
 
 def _changed_lines(proposal: Proposal) -> Iterator[tuple[str, str]]:
-    is_named = len(proposal.paths) == 1 and code(proposal.paths[0]) in proposal.title
-    for previous, edit in zip([None, *proposal.edits], proposal.edits, strict=False):
-        if not is_named and (previous is None or previous.path != edit.path):
-            yield "@@", f"{edit.path} @@"
+    """The archive's copy of lines from an agent's file would only repeat them."""
+    edits = [edit for edit in proposal.edits if not (proposal.is_tending and layout.is_archived(edit.path))]
+    names = [edit.path.removeprefix("/") for edit in edits]
+    is_named = len(set(names)) == 1 and code(names[0]) in proposal.title
+    for previous, name, edit in zip([None, *names], names, edits, strict=False):
+        if not is_named and previous != name:
+            yield "@@", f"{name} @@"
         if edit.deletes:
             yield "-", f"the whole file, {edit.deletes.partition(',')[0]}"
         for sign, lines in (("-", edit.remove), ("+", edit.add)):

@@ -46,8 +46,9 @@ def story_lines(story: Story, prefix: str) -> Iterator[str]:
 
 
 def proposal_line(proposal: Proposal) -> str:
-    state = f"waits for approval as {proposal.id}" if proposal.is_waiting else f"rejected {_decision(proposal)}"
-    return f"{plain(proposal.title)}: {state}"
+    if proposal.is_waiting:
+        return f"{plain(proposal.title)}: waits for approval as {proposal.id}"
+    return f"{plain(proposal.title)}: {proposal.status} {_decision(proposal)}"
 
 
 def _state(story: Story) -> str:

@@ -42,7 +42,7 @@ def taken_back(snapshot: Snapshot, proposal: Proposal) -> Snapshot:
             raise StaleEdit(edit.path, "the proposal deleted this file, and only git still has it")
         snapshot = snapshot.with_edits([Edit(edit.path, edit.section, edit.add, edit.remove, near=edit.near)])
         left = snapshot.document(edit.path)
-        if left and not edit.remove and tuple(left.lines) == edit.preamble:
+        if left and not (edit.remove or edit.near) and tuple(left.lines) == edit.preamble:
             snapshot = snapshot.with_changes({edit.path: None})
     return snapshot
 

@@ -50,7 +50,9 @@ def merge_contents(ancestor: bytes | None, ours: bytes | None, theirs: bytes | N
             raise Overlap
         lines += [*old[position : hunk.start], *hunk.lines]
         position = hunk.end
-    return b"".join([*lines, *old[position:]])
+    content = b"".join([*lines, *old[position:]])
+    is_unended = not any(side.endswith((b"\n", b"\r")) for side in (ours, theirs))
+    return content.removesuffix(b"\n").removesuffix(b"\r") if is_unended else content
 
 
 def _lines(content: bytes) -> list[bytes]:

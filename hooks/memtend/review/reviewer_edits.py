@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from difflib import SequenceMatcher
 
 from memtend.consolidation.proposing import safe_diff
+from memtend.memory import layout
 from memtend.memory.edit import Edit, StaleEdit
 from memtend.memory.proposals import Proposal, updating
 from memtend.memory.snapshot import Snapshot
@@ -53,7 +54,10 @@ def read_branch(
         expected = _replayed(expected, proposals[-1:])
     # A proposal's own file does not yet record what was just found, and that is no edit by the reviewer.
     expected = expected.with_changes({proposal.path: untouched.read(proposal.path) for proposal in recorded})
-    paths = sorted(path for path in {*changed, *expected.changes} if expected.read(path) != tip.read(path))
+    # Nor is the archive's copy of a line that the reviewer put back.
+    copies = {path for each in recorded if each.is_tending for path in each.paths if layout.is_archived(path)}
+    ours = {path for path in copies if untouched.read(path) == tip.read(path)}
+    paths = sorted(path for path in {*changed, *expected.changes} - ours if expected.read(path) != tip.read(path))
     pairs = zip(recorded, proposals, strict=True)
     undone = frozenset(new.id for old, new in pairs if (old.status, old.decided_by) != (new.status, new.decided_by))
     return proposals, ReviewerEdits(expected, tip, tuple(paths), undone)
@@ -91,7 +95,7 @@ def _as_left(proposal: Proposal, before: Snapshot, untouched: Snapshot, tip: Sna
     left = tuple(kept for edit in proposal.edits if (kept := _edit_as_left(edit, untouched, tip)))
     if left == proposal.edits:
         return proposal
-    if not left:
+    if not left or (proposal.is_tending and all(layout.is_archived(edit.path) for edit in left)):
         return replace(proposal, status="rejected")
     try:
         diff = safe_diff(before, left)
@@ -108,7 +112,7 @@ def _edit_as_left(edit: Edit, untouched: Snapshot, tip: Snapshot) -> Edit | None
     old, new = _lines(untouched, edit.path), _lines(tip, edit.path)
     rewordings = _rewordings(old, new)
     add = tuple(result for line in edit.add for result in rewordings.get(line, (line,)))
-    is_restored = not edit.add and all(line in new for line in edit.remove)
+    is_restored = not edit.add and all(new.count(line) > old.count(line) for line in edit.remove)
     return None if is_restored or add == edit.remove else replace(edit, add=add)
 
 
