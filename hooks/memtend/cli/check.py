@@ -3,6 +3,7 @@
 import argparse
 import os
 import sys
+from functools import partial
 
 from memtend.checks.finding import ALL
 from memtend.commands.check import Report, check
@@ -11,6 +12,7 @@ from memtend.memory.spelling import one_of
 EXAMPLE = """\
 memtend check                        # all memory in the work tree
 memtend check --staged               # what the next commit would bring
+memtend check --fix                  # follow the renames that are certain
 memtend check --range main..HEAD --format github
 memtend check AGENTS.md --only secrets,budget"""
 EXIT_ERRORS = 1
@@ -29,6 +31,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="print a JSON Schema for editors, and check nothing",
     )
     parser.add_argument("--only", type=_checks, action="extend", metavar="CHECKS", help=f"some of {','.join(ALL)}")
+    parser.add_argument(
+        "--fix", action="store_true", help="make the certain mends in the work tree, and exit with 1 if there were any"
+    )
     parser.add_argument("--format", choices=("text", "json", "github", "sarif"), default="text")
     parser.add_argument("--json", action="store_const", const="json", dest="format", help="the same as --format json")
 
@@ -43,7 +48,16 @@ def run(args: argparse.Namespace) -> int:
     staged, commit_range = args.staged, args.range
     if not (staged or args.paths) and commit_range is None:
         staged, commit_range = _asked_by_hook()
-    report = check(args.paths, staged=staged, commit_range=commit_range, only=args.only or ALL, instance=args.instance)
+    checking = partial(
+        check, args.paths, staged=staged, commit_range=commit_range, only=args.only or ALL, instance=args.instance
+    )
+    report, is_mended = checking(), False
+    if args.fix and any(finding.rule.startswith("stale/") for finding in report.findings):
+        from memtend.cli.fix import fix_and_tell
+
+        if left := fix_and_tell(report):
+            # The index and a range still hold the old lines, so checking them again would tell nothing new.
+            report, is_mended = left if staged or commit_range else checking(), True
     is_document = args.format in ("json", "sarif")
     if report.findings or is_document:
         from memtend.cli.findings import print_findings  # masking loads the scanner, which most commits do without
@@ -52,7 +66,7 @@ def run(args: argparse.Namespace) -> int:
     if not is_document:
         sys.stdout.flush()
         print(_summary(report), file=sys.stderr)
-    return EXIT_ERRORS if report.blocks else 0
+    return EXIT_ERRORS if report.blocks or is_mended else 0
 
 
 def _checks(text: str) -> list[str]:

@@ -7,10 +7,19 @@ from pathlib import Path
 from memtend.adapters.install_source import local_command
 from memtend.cli.consolidate import say_plan
 from memtend.cli.output import say
-from memtend.cli.proposals import show
+from memtend.cli.proposals import carry_out, show
 from memtend.commands.consolidate import consolidate
-from memtend.commands.demo import DAY, build_repository, try_a_bad_commit
+from memtend.commands.demo import (
+    DAY,
+    FIRST_DAY,
+    NEW_SCRIPT,
+    OLD_SCRIPT,
+    add_the_week,
+    build_repository,
+    try_a_bad_commit,
+)
 from memtend.memory import layout
+from memtend.review.decisions import Decision
 
 EXAMPLE = "memtend demo\nmemtend demo ./try-memtend"
 _MOST_APPLIED = 8
@@ -22,21 +31,31 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     workspace = build_repository(args.folder)
-    say("A scratch repository with a week of agent memory. Its people and companies are invented.")
+    say("A scratch repository. Its people and companies are invented.")
 
+    _step(1, f"The only memory is an AGENTS.md. Someone renames {OLD_SCRIPT} to {NEW_SCRIPT}.")
+    _step(2, "`memtend consolidate` proposes the mend, with the commit that made the line stale.")
+    (mend,) = consolidate(workspace, FIRST_DAY).run.plan.proposals
+    show(mend, workspace.prefix)
+
+    _step(3, "A person approves it: here, or by merging the pull request that --pr opens.")
+    carry_out(workspace, [Decision(mend, approves=True)], FIRST_DAY)
+
+    add_the_week(workspace)
     refusal = try_a_bad_commit(workspace)
-    _step(1, f"An agent commits a note with a password. The hook {'blocks' if refusal.was_blocked else 'misses'} it.")
+    verdict = "blocks" if refusal.was_blocked else "misses"
+    _step(4, f"Agents keep notes for a week. One commits a password, and the hook {verdict} it.")
     say(refusal.output, "red")
 
-    _step(2, "`memtend consolidate` turns the week's captures and corrections into one commit.")
+    _step(5, "`memtend consolidate` turns the week's captures and corrections into one commit.")
     result = consolidate(workspace, DAY)
     say_plan(result, most=_MOST_APPLIED)
 
-    _step(3, "A person reviews the risky part as a diff: here, or as a pull request with --pr.")
+    _step(6, "The risky part waits for a person, as a diff.")
     proposal = min(result.run.plan.proposals, key=lambda proposal: proposal.paths)
     show(proposal, workspace.prefix)
 
-    _step(4, "Your turn.")
+    _step(7, "Your turn.")
     memtend = local_command()
     say(f"  cd {shlex.quote(str(workspace.git.root))}")
     for command, purpose in (

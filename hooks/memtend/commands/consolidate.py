@@ -1,6 +1,6 @@
 """`consolidate`: gather, plan, and make one commit."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 
 from memtend.adapters.instruction_files import read_instructions
@@ -8,6 +8,7 @@ from memtend.adapters.transaction import transaction
 from memtend.adapters.workspace import Workspace
 from memtend.commands.advise import gather_advice
 from memtend.commands.backup import Backup, back_up
+from memtend.commands.stale_lines import StaleSearch
 from memtend.consolidation.health import assess
 from memtend.consolidation.operation import Inputs, Plan
 from memtend.consolidation.planner import plan
@@ -53,7 +54,7 @@ def consolidate(
         refuse_if_behind(workspace)
         snapshot = workspace.snapshot()
         writer.require_committable(snapshot)
-        run = prepare(workspace, snapshot, day, all_captures=all_captures)
+        run = prepare(workspace, snapshot, day, all_captures=all_captures, may_fetch=not dry_run)
         if dry_run:
             return Result(run)
         earlier_commit, commit = writer.commit_after_uncommitted(snapshot, run.changes, run.message)
@@ -61,12 +62,23 @@ def consolidate(
 
 
 def prepare(
-    workspace: Workspace, snapshot: Snapshot, today: date, *, all_captures: bool = False, has_user_memory: bool = True
+    workspace: Workspace,
+    snapshot: Snapshot,
+    today: date,
+    *,
+    all_captures: bool = False,
+    has_user_memory: bool = True,
+    may_fetch: bool = True,
 ) -> Run:
-    """Writes nothing."""
+    """Writes nothing, though a shallow clone gains history."""
     advice = gather_advice(workspace, snapshot, today)
+    search = StaleSearch(workspace, snapshot.repository.commit if snapshot.repository else None)
+    stale = tuple(search.in_all(snapshot, may_fetch=may_fetch))
+    inputs = Inputs(advice, read_instructions(workspace), all_captures, has_user_memory, stale, not search.gap)
     try:
-        planned = plan(snapshot, today, Inputs(advice, read_instructions(workspace), all_captures, has_user_memory))
+        planned = plan(snapshot, today, inputs)
+        if more := search.in_new_lines(snapshot, planned.after):
+            planned = plan(snapshot, today, replace(inputs, stale=(*stale, *more)))
         after = planned.after.with_edits(private_log_edits(planned))
         if not planned.is_empty:
             after = after.with_edits([*changelog_edits(planned, assess(after, today)), *brief_edits(planned)])
@@ -76,7 +88,10 @@ def prepare(
     faults += ((fault.path, fault) for fault in planned.faults)
     warnings = (f"{workspace.shown(path)}:{fault.line}: {fault.cause}. {fault.remedy}" for path, fault in faults)
     return Run(
-        planned, after.changes_since(snapshot), run_message(planned, workspace.prefix), (*warnings, *advice.warnings)
+        planned,
+        after.changes_since(snapshot),
+        run_message(planned, workspace.prefix),
+        (*warnings, *advice.warnings, *search.warnings),
     )
 
 

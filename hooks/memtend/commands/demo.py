@@ -1,4 +1,4 @@
-"""`demo`: a scratch repository with a sample week, a real hook, a blocked commit and a run."""
+"""`demo`: a scratch repository whose AGENTS.md goes stale, then a sample week, a real hook and a blocked commit."""
 
 import secrets
 import shlex
@@ -12,10 +12,14 @@ from pathlib import Path
 from memtend.adapters.git import Git
 from memtend.adapters.workspace import DEFAULT_PREFIX, Workspace
 from memtend.errors import MemtendError
+from memtend.memory import layout
 
+FIRST_DAY = date(2026, 5, 31)  # of the run that mends AGENTS.md
 DAY = date(2026, 6, 7)  # the Sunday that ends the sample week
 BAD_NOTE = "memory/project/staging.md"
 _WEEK = Path(__file__).parent.parent / "demo" / "week"
+OLD_SCRIPT, NEW_SCRIPT = "scripts/test.sh", "scripts/check.sh"
+_AGENTS = f"# Working here\n\n- Run `{OLD_SCRIPT}` before you push\n- Keep commits small\n"
 _SETTINGS = {
     "user.name": "memtend demo",
     "user.email": "demo@example.com",
@@ -31,22 +35,32 @@ class Refusal:
 
 
 def build_repository(folder: Path | None) -> Workspace:
+    """Its only memory is an AGENTS.md, which names a script that was renamed since."""
     root = (folder or Path(tempfile.mkdtemp(prefix="memtend-demo-"))).resolve()
     if root.exists() and (not root.is_dir() or any(root.iterdir())):
         raise MemtendError(
             "this is not an empty folder", "Name a new one, or none for a temporary one.", path=str(folder)
         )
-    instance = root / DEFAULT_PREFIX
-    shutil.copytree(_WEEK, instance, copy_function=shutil.copyfile)
-    (instance / "config.md.sample").rename(instance / "config.md")  # so named, it is no instance of this project
+    _write(root / "AGENTS.md", _AGENTS)
+    _write(root / OLD_SCRIPT, "#!/bin/sh\npytest\n")
     git = Git(root, root / ".git", root / ".git")
     git.run("init", "--quiet", "--initial-branch=main")
     for name, value in _SETTINGS.items():
         git.run("config", name, value)
-    git.run("add", "--force", "--all")
-    git.run("commit", "--quiet", "--no-verify", "--message", "Add a sample week of memory")
-    _install_hook(git)
+    _commit(git, "Tell agents how to test", date(2026, 5, 4))
+    git.run("mv", OLD_SCRIPT, NEW_SCRIPT)
+    _commit(git, "Rename the test script", date(2026, 5, 27))
+    _write(root / DEFAULT_PREFIX / layout.CONFIG, "---\ntype: config\nschema: 1\n---\n")
+    _commit(git, "Add memtend", FIRST_DAY)
     return Workspace(git, DEFAULT_PREFIX)
+
+
+def add_the_week(workspace: Workspace) -> None:
+    instance = workspace.folder
+    shutil.copytree(_WEEK, instance, copy_function=shutil.copyfile, dirs_exist_ok=True)
+    (instance / "config.md.sample").replace(instance / "config.md")  # so named, it is no instance of this project
+    _commit(workspace.git, "Add a sample week of memory", DAY)
+    _install_hook(workspace.git)
 
 
 def try_a_bad_commit(workspace: Workspace) -> Refusal:
@@ -57,6 +71,19 @@ def try_a_bad_commit(workspace: Workspace) -> Refusal:
     attempt = git.attempt("commit", "--message", "Note how to reach staging")
     git.run("rm", "--quiet", "--force", "--", note)
     return Refusal(attempt.returncode != 0, attempt.stderr.decode(errors="replace").strip())
+
+
+def _write(path: Path, text: str) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(text.encode())
+
+
+def _commit(git: Git, message: str, day: date) -> None:
+    """With a fixed author and time, the commits are the same for everyone, and the README can quote one."""
+    signature = {"NAME": _SETTINGS["user.name"], "EMAIL": _SETTINGS["user.email"], "DATE": f"{day}T12:00:00Z"}
+    env = {f"GIT_{role}_{name}": value for role in ("AUTHOR", "COMMITTER") for name, value in signature.items()}
+    git.run("add", "--force", "--all")
+    git.with_env(**env).run("commit", "--quiet", "--no-verify", "--message", message)
 
 
 def _install_hook(git: Git) -> None:
