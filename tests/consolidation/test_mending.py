@@ -127,7 +127,7 @@ def test_a_line_only_about_something_gone_is_retired(repo, before, line, after):
 @pytest.mark.parametrize(
     "text",
     [
-        "- Never fire above cone 10 without `tools/cone.py`\n",
+        "- Always check a firing with `tools/cone.py`\n",
         "- `tools/cone.py` converts cones. Firings take two people\n",
         "- `tools/cone.py` converts cones, and firings take two people\n",
         "- `tools/cone.py` feeds `tools/fire.sh`\n",

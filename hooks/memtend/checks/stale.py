@@ -27,12 +27,23 @@ def home_of(path: str) -> str:
     return re.split(r"(?:^|/)(?:\.[^/]+|memory-bank|memories)/", f"{posixpath.dirname(path)}/")[0].rstrip("/")
 
 
-def finding_for(stale: Stale) -> Finding:
+def finding_for(stale: Stale, in_instance: str = "") -> Finding:
+    """`in_instance` is the file's path in its instance, if it is in one."""
     rule, message = _rule_and_message(stale)
     if stale.cause.commit:
         message += f" ({stale.cause.commit[:7]}: {shortened(stale.cause.subject)})"
-    remedy = "Update the line." if stale.replacement else "Update the line, or retire the fact."
-    return Finding(rule, "warning", stale.path, stale.line, message, remedy)
+    return Finding(rule, "warning", stale.path, stale.line, message, _remedy(stale, in_instance))
+
+
+def _remedy(stale: Stale, in_instance: str) -> str:
+    """One that the policy check has nothing to say against."""
+    if layout.scope_of(in_instance) in ("core", "user"):
+        return "Update the line, stage it, and run `memtend approve --staged`."
+    if stale.is_certain:
+        return "Run `memtend check --fix`." if in_instance else "Update the line, or run `memtend check --fix`."
+    if in_instance:
+        return "End the fact with `; valid_until: DATE`, and add a line for what is true now."
+    return "Update the line." if stale.replacement else "Update the line, or delete it if it says nothing else."
 
 
 def _rule_and_message(stale: Stale) -> tuple[str, str]:

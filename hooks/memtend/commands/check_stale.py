@@ -13,12 +13,13 @@ from memtend.memory import layout
 from memtend.recheck.manifests import is_manifest
 from memtend.recheck.moves import folders_of
 from memtend.recheck.sources import is_source
+from memtend.recheck.stale import Stale
 
 _COMMITS_READ_BY_A_HOOK = 1000
 
 
 def stale_in_work_tree(git: Git, tree: WorkTree, selection: Selection) -> list[Finding]:
-    return [finding_for(stale) for stale in recheck(git, tree, homes_of(selection))]
+    return _findings(recheck(git, tree, homes_of(selection)), selection)
 
 
 def stale_in_revision(
@@ -36,7 +37,13 @@ def stale_in_revision(
         touched = {*removed, *revision.paths}
         elsewhere = recheck(git, tree, others, commit, depth=depth, symbols_among=old_code)
         found += [stale for stale in elsewhere if (stale.source or stale.thing) in touched]
-    return [finding_for(stale) for stale in found]
+    return _findings(found, everything or changed)
+
+
+def _findings(found: list[Stale], selection: Selection) -> list[Finding]:
+    instances = selection.instances.items() if found else ()
+    inside = {prefix + path: path for prefix, paths in instances for path in paths}
+    return [finding_for(stale, inside.get(stale.path, "")) for stale in found]
 
 
 def removed_by(revision: Revision, _tree: StoredTree) -> set[str]:

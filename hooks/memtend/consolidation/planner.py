@@ -10,6 +10,7 @@ from memtend.consolidation.decay import plan_decay, plan_lapses
 from memtend.consolidation.draft import Draft, Limits
 from memtend.consolidation.folders.plan import plan_folders
 from memtend.consolidation.intake import Intake
+from memtend.consolidation.mending.planning import follow_renames, propose_mends
 from memtend.consolidation.merge import Merger
 from memtend.consolidation.operation import Inputs, Plan
 from memtend.consolidation.promote import plan_promotions
@@ -68,6 +69,7 @@ def _plan_until_settled(draft: Draft, intake: Intake) -> None:
         intake.take()
         merger.merge()
         plan_promotions(draft)
+        follow_renames(draft)
         is_whole_pass = number == 0 or bool(draft.replan)
         plan_decay(draft, draft.snapshot.paths if is_whole_pass else sorted(draft.snapshot.changes))
         plan_lapses(draft)
@@ -76,7 +78,8 @@ def _plan_until_settled(draft: Draft, intake: Intake) -> None:
         draft.replan = set()
         release_stale(draft)
         if draft.snapshot is before and not draft.replan:
-            return
+            break
+    propose_mends(draft)
 
 
 def _within_cap(draft: Draft) -> Limits | None:
@@ -108,6 +111,7 @@ def _run_entries(draft: Draft, own_capture: str) -> Iterator[ledger.Entry]:
     news = [deferred.operation for deferred in draft.deferred.values() if deferred.is_news]
     marks = {
         "applied": [op.id for op in upkeep if not op.corrections and not any(map(draft.base.is_private, op.paths))],
+        "listed": list(dict.fromkeys(leftover.id for leftover in draft.leftovers.values())),
         "outside": list(draft.capped),
         "deferred": [name for op in news for name in (op.id, *map(digest, op.corrections))],
     }
