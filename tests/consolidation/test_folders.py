@@ -1,3 +1,4 @@
+import posixpath
 from itertools import permutations
 
 import pytest
@@ -81,12 +82,13 @@ def test_a_dead_entry_leaves_its_neighbours_on_the_line_and_a_moved_file_is_foll
 
 def test_an_index_that_is_in_order_in_its_own_way_draws_no_question(repo):
     repo.write("../.gitignore", "*.local.md\n")
+    repo.write("../CLAUDE.md", "Read .claude/memory/handoff.md first.\n")
     index = (
         f"{KILN}- [Mine](me.local.md) - not in git\n- Fire slowly, as [the old note](gone.md) said\n"
         "- [Guide](https://example.com/guide.md)\n\n```\n- [Title](file.md) - an example\n```\n\n"
         "See also `wood-ash`, and the steps `s2-*`…`s10-*`.\n"
     )
-    topics = {"wood-ash": "Sieve it.\n", "s9-trim": "Trim.\n", "README": "About.\n"}
+    topics = {"wood-ash": "Sieve it.\n", "s9-trim": "Trim.\n", "README": "About.\n", "handoff": "Go on.\n"}
     assert with_folder(repo, index, **topics) == []
 
 
@@ -101,6 +103,9 @@ def test_an_index_that_is_in_order_in_its_own_way_draws_no_question(repo):
         ("---\ndescription: Move plan, step 1 done\n---\n", False),
         ("---\ndescription: Move plan, merged; the cleanup is next\n---\n", False),
         ("# Move plan\n\n## Step 1\n\nStatus: done\n", False),
+        ("---\ndescription: Move plan, and PR1 (the boxes) DONE.\n---\n", False),
+        ("---\ndescription: Move plan. Phase 1 - done\n---\n", False),
+        ("# What we learnt\n\nStatus: complete\n\n- [x] Pack early\n", False),
         ("# What the release needs\n\n- [x] Tags\n- [x] Notes\n", False),
     ],
 )
@@ -110,10 +115,11 @@ def test_only_a_plan_that_is_done_as_a_whole_is_archived(repo, text, is_finished
 
 def test_notes_leave_an_index_that_is_past_its_load_limit(repo):
     notes = "".join(f"- Firing {number} went well\n" for number in range(200))
-    index = f"# Memory\n\n## Firing log\n\n{notes}\n## Topics\n\n{KILN}- [Slip](slip.md) - slip\n"
+    top = "# Memory\n\n## Start here\n\n" + "- Read this first\n" * 10
+    index = f"{top}\n## Firing log\n\n{notes}\n## Topics\n\n{KILN}- [Slip](slip.md) - slip\n"
     approve(repo, with_folder(repo, index))
     pointer = "- [Firing log](firing-log.md) - read it before work on this\n"
-    assert repo.read(INDEX) == f"# Memory\n\n## Firing log\n\n{pointer}\n## Topics\n\n{KILN}"
+    assert repo.read(INDEX) == f"{top}\n## Firing log\n\n{pointer}\n## Topics\n\n{KILN}"
     assert repo.read(f"{FOLDER}/firing-log.md") == f"# Firing log\n\n{notes}" and is_settled(repo)
 
 
@@ -126,6 +132,22 @@ def test_an_index_of_entries_alone_goes_on_in_a_second_file(repo, count, summary
     both = repo.read(INDEX) + repo.read(f"{FOLDER}/more-memory.md")
     assert all(both.count(entry) == 1 for entry in entries) and "slip.md" not in both
     assert "budget/load-limit" not in repo.run("check").stdout and is_settled(repo)
+
+
+def test_the_top_of_the_only_section_of_notes_stays_in_the_index(repo):
+    notes = [f"- Firing {number} went well\n" for number in range(200)]
+    approve(repo, with_folder(repo, f"## Log\n{''.join(notes)}## Topics\n{KILN}"))
+    assert notes[0] in repo.read(INDEX) and KILN in repo.read(INDEX) and notes[-1] in repo.read(f"{FOLDER}/log.md")
+
+
+@pytest.mark.parametrize("name", ["CLAUDE.md", "../rules/new.md", "../../docs/new.md"])
+def test_a_proposal_can_create_no_file_but_a_topic(repo, name):
+    (proposal,) = with_folder(repo, KILN + "".join(f"- Note {number}\n" for number in range(200)))
+    file = f"queue/proposals/{proposal}.md"
+    path = posixpath.normpath(f".claude/memory/{name}")
+    repo.commit({file: repo.read(file).replace(".claude/memory/more-memory.md", path)})
+    repo.run("approve", proposal, "--yes", ok=(1, 2))
+    assert not (repo.root / path).exists()
 
 
 def test_an_index_at_its_limit_is_left_as_it_is(repo):

@@ -1,12 +1,11 @@
 """A plan that says of itself that it is done goes to the archive, with its index line."""
 
-import posixpath
 import re
 from collections.abc import Sequence
 
 from memtend.consolidation.draft import Draft
-from memtend.consolidation.folders.folder import Folder, is_topic, proposed_edits
-from memtend.consolidation.folders.index import names_file
+from memtend.consolidation.folders.folder import Folder, is_in_instructions, is_topic, proposed_edits
+from memtend.consolidation.folders.style import metadata, type_of
 from memtend.consolidation.operation import Operation
 from memtend.memory.document import Document
 from memtend.memory.quoting import code
@@ -19,7 +18,8 @@ _DONE = r"(?:(?:all|fully) )?(?:done|completed?|finished|shipped|implemented|mer
 _WHEN = r"(?:\W+(?:on|in|as of))?(?:\W+(?:PR )?#?\d[\d/.-]*)*"
 _STATUS_LINE = re.compile(r"(?i)\W*(?:status|state)\W*:(.*)")
 _SAYS_DONE = re.compile(rf"(?i)\W*{_DONE}{_WHEN}\W*")
-_CLAUSE_END = re.compile(r" [-–—] |[;:,.] |[()\[\]]")
+_CLAUSE_END = re.compile(r" [-–—] |[;:,.] |[(\[\]]")
+_PART = re.compile(r"(?i)\b(?:phase|step|part|stage|slice|milestone|batch|task) ?\d+\W+" + _DONE)
 _STILL_OPEN = re.compile(
     r"(?i)\b(?:next|remain\w*|pending|in.progress|wip|not|except|but|partial\w*|left|open|blocked|follow.?ups?)\b"
 )
@@ -36,7 +36,7 @@ def plan_finished(draft: Draft, folders: Sequence[Folder]) -> None:
         entries = [entry for entry in folder.index.entries if entry.path == topic.path] if folder else []
         summary = folder.index.text_of(entries[0]) if folder else ""
         sign = why_finished(topic, summary)
-        if not sign or _is_relied_on(draft, topic):
+        if not sign or is_in_instructions(draft, topic):
             continue
         edits = retiring_file(draft.snapshot, topic.path, draft.today, _REASON)
         if folder:
@@ -53,11 +53,15 @@ def why_finished(topic: Document, index_line: str) -> str | None:
     """The words that say so. Any sign of open work outweighs them, and "step 1 done" is not "done"."""
     description, status = topic.header.text("description"), _status(topic)
     boxes = [found[1] for line in topic.outline.visible if (found := _BOX.match(line))]
-    names = (*topic.path.split("/")[-2:], topic.title, topic.header.text("type"))
-    if not any(map(_PLAN.search, names)) and not (boxes and status) and not _PLAN.search(description[:40]):
+    names = (*topic.path.split("/")[-2:], topic.title, type_of(topic))
+    if (
+        not any(map(_PLAN.search, names))
+        and not (boxes and topic.header.text("status"))
+        and not _PLAN.search(description[:40])
+    ):
         return None
     summaries = (status, topic.title, description, index_line)
-    if any(box not in "xX" for box in boxes) or any(map(_STILL_OPEN.search, summaries)):
+    if any(box not in "xX" for box in boxes) or any(_STILL_OPEN.search(s) or _PART.search(s) for s in summaries):
         return None
     if status:
         return f"Status: {status}" if _SAYS_DONE.fullmatch(_CLAUSE_END.split(status)[0]) else None
@@ -69,18 +73,8 @@ def why_finished(topic: Document, index_line: str) -> str | None:
 
 def _status(topic: Document) -> str:
     """From the header, or from the lines above the plan's first part, which may have a status of its own."""
-    nested = topic.header.fields.get("metadata")
-    if stated := topic.header.text("status") or (isinstance(nested, dict) and nested.get("status")):
-        return str(stated)
+    if stated := topic.header.text("status") or metadata(topic, "status"):
+        return stated
     parts = (heading.index for heading in topic.outline.headings[1:])
     opening = topic.outline.visible[topic.body_start : next(parts, None)][:_OPENING_LINES]
     return next((found[1].strip(" *_") for line in opening if (found := _STATUS_LINE.match(line))), "")
-
-
-def _is_relied_on(draft: Draft, topic: Document) -> bool:
-    """Whether an instruction file sends agents to it."""
-    name = posixpath.basename(topic.path)
-    others = (path for path in draft.snapshot.tended if not path.endswith("/MEMORY.md") and not is_topic(draft, path))
-    return any(
-        name in other.text and names_file(other.text, topic.path) for other in draft.snapshot.documents_at(others)
-    )

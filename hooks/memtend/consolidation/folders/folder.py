@@ -91,5 +91,14 @@ def is_topic(draft: Draft, path: str) -> bool:
     return agent_files.kind_of(path.removeprefix("/"), committed_files(draft)) == "memory"
 
 
+def is_in_instructions(draft: Draft, topic: Document) -> bool:
+    """Whether an instruction file sends agents to it, so that they need no index to find it."""
+    paths = (path for path in draft.snapshot.tended if agent_files.kind_of(path[1:]) == "instructions")
+    name = posixpath.basename(topic.path)
+    return any(
+        name in other.text and names_file(other.text, topic.path) for other in draft.snapshot.documents_at(paths)
+    )
+
+
 def _names(lines: tuple[str, ...], path: str) -> bool:
     return names_file("\n".join(lines), path)

@@ -5,8 +5,9 @@ from collections import defaultdict
 
 from memtend.checks.load_limits import first_line_cut
 from memtend.consolidation.folders.finished_plans import why_finished
-from memtend.consolidation.folders.folder import Folder
+from memtend.consolidation.folders.folder import Folder, is_in_instructions
 from memtend.consolidation.folders.index import Entry, Index, names_file
+from memtend.consolidation.folders.style import type_of
 from memtend.consolidation.operation import Operation
 from memtend.memory.document import Document
 from memtend.memory.quoting import code, counted
@@ -53,8 +54,8 @@ def _lines_for(folder: Folder) -> dict[Document, str]:
     listed |= {topic.path for topic in named}
     listed |= {entry.path for topic in named for entry in Index(topic).entries}
     unlisted = (t for t in folder.topics if t.path not in listed and not folder.was_asked_to_list(t.path))
-    style = folder.style
-    lines = {t: style.line_for(t, index.folder) for t in unlisted if t.text.strip() and not why_finished(t, "")}
+    wanted = (t for t in unlisted if t.text.strip() and not why_finished(t, ""))
+    lines = {t: folder.style.line_for(t, index.folder) for t in wanted if not is_in_instructions(folder.draft, t)}
     return {topic: line for topic, line in lines.items() if not reads_as_planted(line) and not find_secrets(line)}
 
 
@@ -88,6 +89,4 @@ def _heading_above(index: Index, number: int) -> int:
 
 
 def _sort_of(topic: Document) -> tuple[str, str]:
-    nested = topic.header.fields.get("metadata")
-    kind = topic.header.text("type") or (str(nested.get("type", "")) if isinstance(nested, dict) else "")
-    return posixpath.dirname(topic.path), kind
+    return posixpath.dirname(topic.path), type_of(topic)

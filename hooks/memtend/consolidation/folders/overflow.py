@@ -18,6 +18,7 @@ from memtend.memory.tending import changing_lines
 _FILL = 0.85  # of the limit, so that the next few notes do not bring the question back
 _LEAST_MOVED = 8  # lines of a section; a smaller one is not worth a file
 _NAME_WORDS = 6
+_MORE = "More memory"
 _MOVE: Kind = "merge"
 
 
@@ -54,29 +55,44 @@ def plan_overflow(folder: Folder) -> None:
 
 
 def _moves(folder: Folder) -> list[_Move]:
-    """Sections of notes first, as an index is for pointers. Then its end, which is not loaded as it is."""
+    """Notes go first, as an index is for pointers. They go from the bottom, as people put what matters on top."""
     moves: list[_Move] = []
-    for title, numbers in _sections_of_notes(folder):
-        moves.append(_Move(numbers, title, _summary(folder, numbers), _free_path(folder, title, moves)))
-        if not _cut_after(folder, moves):
-            return moves
-    gone = {number for move in moves for number in move.numbers} | folder.taken_lines()
-    path = _free_path(folder, "more memory", moves)
+    sections = _sections_of_notes(folder)
+    for title, numbers in reversed(sections):
+        whole = _Move(numbers, title, _summary(folder, numbers), _free_path(folder, title, moves))
+        if not _is_too_long(folder, [*moves, whole]):
+            is_topmost = numbers == sections[0][1]
+            return [*moves, _end_of(folder, whole, moves) if is_topmost else whole]
+        moves.append(whole)
+    return _with_end_of_index(folder, moves)
+
+
+def _end_of(folder: Folder, whole: _Move, others: list[_Move]) -> _Move:
+    """As little of a section as will do."""
+    for start in reversed([start for start in _starts(folder) if start in whole.numbers]):
+        numbers = tuple(range(start, whole.numbers[-1] + 1))
+        end = _Move(numbers, f"{whole.title}, continued", _summary(folder, numbers), whole.path)
+        if not _is_too_long(folder, [*others, end]):
+            return end
+    return whole
+
+
+def _with_end_of_index(folder: Folder, moves: list[_Move]) -> list[_Move]:
+    """The end is not loaded as it is, so nothing is lost by it. Lines that other proposals edit stay for them."""
+    taken = folder.taken_lines()
+    path = _free_path(folder, _MORE, moves)
     for start in reversed(_starts(folder)):
-        numbers = tuple(number for number in range(start, len(folder.index.lines) + 1) if number not in gone)
-        if start in gone:
+        if start in taken or any(start in move.numbers for move in moves):
             continue
-        # A section that moves leaves its heading, which must stay above its pointer.
-        whole = [move for move in moves if move.numbers[0] < start]
-        numbers = tuple(sorted({*numbers, *(n for move in moves if move not in whole for n in move.numbers)}))
-        tail = _Move(numbers, "More memory", "the rest of this index; read it when nothing here fits", path)
-        if not _cut_after(folder, [*whole, tail]):
-            return [*whole, tail]
+        above = [move for move in moves if move.numbers[0] < start]
+        numbers = tuple(number for number in range(start, len(folder.index.lines) + 1) if number not in taken)
+        end = _Move(numbers, _MORE, "the rest of this index; read it when nothing here fits", path)
+        if not _is_too_long(folder, [*above, end]):
+            return [*above, end]
     return []
 
 
 def _sections_of_notes(folder: Folder) -> list[tuple[str, tuple[int, ...]]]:
-    """The longest first, so that few files are made."""
     index = folder.index
     headings = [heading for heading in index.document.outline.headings if heading.level > 1]
     level = min((heading.level for heading in headings), default=0)
@@ -88,7 +104,7 @@ def _sections_of_notes(folder: Folder) -> list[tuple[str, tuple[int, ...]]]:
         is_notes = len(written) >= _LEAST_MOVED and len(pointers) * 3 < len(written)
         if heading.level == level and is_notes and folder.is_free(written):
             sections.append((heading.title, tuple(range(written[0], written[-1] + 1))))
-    return sorted(sections, key=lambda section: -len(section[1]))
+    return sections
 
 
 def _starts(folder: Folder) -> list[int]:
@@ -105,7 +121,7 @@ def _starts(folder: Folder) -> list[int]:
     return starts
 
 
-def _cut_after(folder: Folder, moves: list[_Move]) -> bool:
+def _is_too_long(folder: Folder, moves: list[_Move]) -> bool:
     changes = {number: lines for move in moves for number, lines in _changes(folder, move).items()}
     lines = (new for number, line in enumerate(folder.index.lines, 1) for new in changes.get(number, [line]))
     shorter = Document(folder.index.path, "".join(f"{line}\n" for line in lines).encode())

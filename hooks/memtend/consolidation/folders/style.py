@@ -14,6 +14,7 @@ from memtend.memory.text import one_line
 
 _LINE_CHARS = 200  # an index is loaded in every session, so a summary is cut to keep its line about this long
 _LEAST_SUMMARY_CHARS = 60
+_MOST_TITLE_CHARS = 90
 _DASH = re.compile(r"\s*(?:--|[-–—:→|])\s+")
 
 
@@ -51,8 +52,20 @@ def title_of(topic: Document) -> str:
     heading = next((heading.title for heading in topic.outline.headings if heading.level == 1), "")
     names = (one_line(name) for name in (topic.header.text("name"), topic.header.text("title"), heading))
     title = next((name for name in names if name and not re.fullmatch(r"[a-z\d]+(?:[-_][a-z\d]+)+", name)), "")
-    words = title if 0 < len(title) <= _LEAST_SUMMARY_CHARS else re.sub(r"[-_]+", " ", stem)
-    return words if words == title else words[:1].upper() + words[1:]
+    if 0 < len(title) <= _MOST_TITLE_CHARS:
+        return title
+    words = re.sub(r"[-_]+", " ", stem.removeprefix(f"{type_of(topic)}_"))
+    return words[:1].upper() + words[1:]
+
+
+def type_of(topic: Document) -> str:
+    return topic.header.text("type") or metadata(topic, "type")
+
+
+def metadata(topic: Document, name: str) -> str:
+    """Claude Code nests some of a header's fields."""
+    nested = topic.header.fields.get("metadata")
+    return str(nested.get(name) or "") if isinstance(nested, dict) else ""
 
 
 def summary_of(topic: Document) -> str:
