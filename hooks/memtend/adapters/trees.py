@@ -35,9 +35,6 @@ class StoredTree:
     def preload(self, paths: Iterable[str]) -> None:
         self._whole.preload(list(paths))
 
-    def files_below(self, folder: str) -> list[str]:
-        return [path for path in self if path.startswith(f"{folder}/")]
-
     def instance(self, prefix: str, wanted: Iterable[str] = ()) -> Snapshot:
         """`wanted` are read at once, in one call."""
         files = StoredFiles(self._git, prefix, self.entries)
@@ -82,9 +79,6 @@ class WorkTree:
             files = WorkTreeFiles(self._root, prefix)
             self._instances[prefix] = Snapshot(files, files.is_symlinked)
         return self._instances[prefix]
-
-    def files_below(self, folder: str) -> list[str]:
-        return [path for path in self if path.startswith(f"{folder}/")]
 
     @property
     def symlinks(self) -> list[str]:

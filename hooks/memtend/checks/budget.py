@@ -36,7 +36,7 @@ def check_file_budgets(change: Change, budgets: Budgets) -> Iterator[Finding]:
         usage = Usage("budget/file", document.path, line, sum(sizes), limit, "characters", name, _PAST_IT, remedy)
         if usage.is_near_or_over:
             earlier = change.earlier(document)
-            approved = sum(map(chars_in, approved_lines(change, document)))
+            approved = sum(map(chars_in, change.approved.get(document.path) or approved_lines(change, document)))
             yield from judged(usage, body_chars(earlier) if earlier else None, approved)
 
 

@@ -1,7 +1,7 @@
 """What the checks look at: some files, as they are and as they were."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 
 from memtend.memory import layout
@@ -14,11 +14,18 @@ _MOST_HOLDERS = 10
 class Change:
     """With no `before`, the files are judged as they stand and every fault counts."""
 
-    def __init__(self, before: Snapshot | None, after: Snapshot, paths: Iterable[str]) -> None:
+    def __init__(
+        self,
+        before: Snapshot | None,
+        after: Snapshot,
+        paths: Iterable[str],
+        approved: Mapping[str, list[str]] | None = None,
+    ) -> None:
         self.has_baseline = before is not None
         self.before = Snapshot({}) if before is None else before
         self.after = after
         self.paths = sorted(set(paths))
+        self.approved = approved or {}  # for agents' own files, the lines that a proposal brought
 
     @cached_property
     def new(self) -> list[Document]:

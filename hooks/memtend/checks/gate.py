@@ -25,7 +25,8 @@ def check_change(
     change = Change(before, after, filterfalse(layout.is_in_repository, paths))
     findings = list(_check_any_file(change, only))
     if agents_own := [path[1:] for path in paths if layout.is_in_repository(path)]:
-        around = Change(_repository_of(before) if before else None, _repository_of(after), agents_own)
+        approved = approved_for_agents(change, only)
+        around = Change(_repository_of(before) if before else None, _repository_of(after), agents_own, approved)
         found = check_agent_files(around, only, budgets_of(after.document(layout.CONFIG)))
         findings += (replace(finding, path=layout.in_repository(finding.path)) for finding in found)
     if "budget" in only:
@@ -62,6 +63,18 @@ def check_agent_files(change: Change, only: Collection[str], budgets: "Budgets |
 
         findings += ratcheted(change, check_steering_text)
     return in_order(without_waived(findings, change.after))
+
+
+def approved_for_agents(change: Change, only: Collection[str]) -> dict[str, list[str]]:
+    """What the change's decisions bring into agents' own files. A longer name may take one further over a limit."""
+    if "budget" not in only or not any(layout.PROPOSALS in path for path in change.paths):
+        return {}
+    from memtend.checks.approvals import Approvals
+
+    added = Approvals(change).added.items()
+    return {
+        path[1:]: [f"{line}\n" for line in lines.elements()] for path, lines in added if layout.is_in_repository(path)
+    }
 
 
 def budgets_of(config: Document | None) -> "Budgets":

@@ -95,7 +95,12 @@ def _judged(change: Change, document: Document, limit: LoadLimit) -> Iterator[Fi
     usage = _usage(limit, document.path, first_line_past(sizes, limit.size), sum(sizes), limit.unit)
     if usage.is_near_or_over:
         earlier = change.earlier(document)
-        yield from judged(usage, sum(_sizes(earlier, limit.unit)) if earlier else None)
+        approved = _approved_size(change, [document], limit.unit)
+        yield from judged(usage, sum(_sizes(earlier, limit.unit)) if earlier else None, approved)
+
+
+def _approved_size(change: Change, documents: list[Document], unit: str) -> int:
+    return sum(_MEASURES[unit](line) for document in documents for line in change.approved.get(document.path, ()))
 
 
 def _usage(limit: LoadLimit, path: str, line: int, size: int, unit: str) -> Usage:
@@ -124,7 +129,7 @@ def _judged_chain(change: Change, chain: list[Document], *, is_own: bool) -> Ite
     if sizes and usage.is_near_or_over and (is_own or usage.line):
         earlier = [change.earlier(document) for document in chain]
         earlier_size = sum(sum(_sizes(document, "bytes")) for document in earlier if document)
-        yield from judged(usage, earlier_size if change.has_baseline else None)
+        yield from judged(usage, earlier_size if change.has_baseline else None, _approved_size(change, chain, "bytes"))
 
 
 def _chain(snapshot: Snapshot, folder: str) -> list[Document]:

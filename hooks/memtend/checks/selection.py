@@ -15,11 +15,13 @@ MANIFESTS = {"package": ("package.json",), "recipe": ("Makefile", "GNUmakefile",
 class Selection:
     instances: dict[str, list[str]] = field(default_factory=dict)  # prefix -> paths within the instance
     agent_files: list[str] = field(default_factory=list)
+    attachments: list[str] = field(default_factory=list)  # code and data that agents read: checked for secrets alone
 
     @property
     def paths(self) -> list[str]:
         """From the repository's root."""
-        return [*(prefix + path for prefix, paths in self.instances.items() for path in paths), *self.agent_files]
+        own = (prefix + path for prefix, paths in self.instances.items() for path in paths)
+        return [*own, *self.agent_files, *self.attachments]
 
 
 def possible_configs(paths: Iterable[str]) -> list[str]:

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from memtend.adapters import revisions
-from memtend.adapters.git import SYMLINK_MODE, Entry, Git
+from memtend.adapters.git import Entry, Git
 from memtend.checks.finding import ALL, Checked, Finding, in_order
 from memtend.checks.selection import manifests_among, possible_configs, telling_paths
+from memtend.commands.check_included import included_in
 from memtend.errors import MemtendError
-from memtend.memory import layout
 from memtend.memory.agent_files import indexes_near, is_agent_file
 
 Paths = Sequence[str | os.PathLike[str]]
@@ -60,14 +60,15 @@ def _check_change(revision: revisions.Revision, paths: Paths, only: Collection[s
     """A commit of code alone ends here, with no listing of the repository and no check imported."""
     nearby = revision.entries(telling_paths(revision.paths))
     may_outdate = "stale" in only and (revision.deleted or manifests_among(revision.paths))
-    if not (paths or may_outdate or _may_touch_memory(revision.paths, nearby)):
+    included = included_in(revision, nearby)
+    if not (paths or may_outdate or included.changed or included.newly or _may_touch_memory(revision.paths, nearby)):
         return [], []
     from memtend.adapters.named_paths import from_root
     from memtend.commands.check_files import check_revision
 
     named = [from_root(revision.git.root, path, must_exist=False) for path in paths]
-    entries = nearby if set(only) == {"secrets"} else revision.entries()
-    checked, findings = check_revision(revision, entries, named, only, prefix)
+    entries = included.entries or (nearby if set(only) == {"secrets"} else revision.entries())
+    checked, findings = check_revision(revision, entries, included, named, only, prefix)
     if not named:
         return checked, findings
     return [path for path in checked if _is_within(path, named)], [f for f in findings if _is_within(f.path, named)]
@@ -78,8 +79,7 @@ def _may_touch_memory(changed: set[str], nearby: Mapping[str, Entry]) -> bool:
         return True
     if not indexes_near(changed).isdisjoint(nearby):
         return True
-    has_symlink = any(entry.mode == SYMLINK_MODE for entry in nearby.values())
-    return any(is_agent_file(path, nearby) or (has_symlink and layout.is_markdown(path)) for path in changed)
+    return any(is_agent_file(path, nearby) for path in changed)
 
 
 def _repository(*, is_needed: bool, instance: str | os.PathLike[str] | None) -> Git | None:

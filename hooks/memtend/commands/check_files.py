@@ -10,13 +10,16 @@ from memtend.adapters.revisions import Revision
 from memtend.adapters.trees import StoredTree, Tree, WorkTree, is_outside
 from memtend.checks.change import Change
 from memtend.checks.finding import Checked, Finding
-from memtend.checks.gate import budgets_of, check_agent_files, check_change
+from memtend.checks.gate import approved_for_agents, budgets_of, check_agent_files, check_change
 from memtend.checks.ratchet import new_against_every_parent
 from memtend.checks.selection import Selection, possible_configs, select
+from memtend.commands.check_included import Included
 from memtend.memory import layout
-from memtend.memory.agent_files import index_in, indexes_near, is_agent_file, topics_listed
+from memtend.memory.agent_files import can_be_tended, index_in, indexes_near, topics_listed
 from memtend.memory.config_mark import is_config, refuse_newer_schema
+from memtend.memory.includes import included_files
 from memtend.memory.snapshot import Snapshot
+from memtend.memory.text import is_editable
 
 
 def check_work_tree(
@@ -28,10 +31,12 @@ def check_work_tree(
     if files is None:
         paths = [*{*paths, *_user_memory(tree, prefixes)}]
     named = {path for path, is_named in (files or {}).items() if is_named}
-    selection, findings = _past_symlinks(tree, _select(tree, paths, prefixes, named, instance))
+    included = included_files(tree) if files is None or len(named) < len(files) else set()
+    paths += included if files is None else ()  # an agent loads one that git ignores, too
+    selection, findings = _past_symlinks(tree, _select(tree, set(paths), prefixes, named, included, instance))
     for prefix, inside in selection.instances.items():
         findings += _check_as_they_stand(tree, prefix, inside, only)
-    findings += _check_outside_instances(None, tree, selection, only, instance)
+    findings += _check_outside_instances(None, tree, selection, only, instance, {})
     if "stale" in only and git:
         from memtend.commands.check_stale import stale_in_work_tree
 
@@ -40,19 +45,28 @@ def check_work_tree(
 
 
 def check_revision(
-    revision: Revision, entries: Mapping[str, Entry], named: list[str], only: Collection[str], instance: str | None
+    revision: Revision,
+    entries: Mapping[str, Entry],
+    included: Included,
+    named: list[str],
+    only: Collection[str],
+    instance: str | None,
 ) -> Checked:
     """`entries` are the files that the revision leaves: all of them, unless only secrets are looked for."""
     tree = StoredTree(revision.git, entries)
     by_parent, selections = [], []
     for difference in revision.differences:
         parent = tree.before(difference)
+        newly = included.newly if difference is revision.differences[0] else frozenset()
         new = _instances(tree, difference)
         old = _instances(parent, difference) if any(path.endswith(layout.CONFIG) for path in difference) else new
-        paths = {*difference, *_indexes_of(revision.deleted, tree), *_links_to(difference, tree)}
-        selection, findings = _past_symlinks(tree, _select(tree, paths, {*old, *new}, named, instance))
+        paths = {*difference, *_indexes_of(revision.deleted, tree), *newly}
+        selection = _select(tree, paths, {*old, *new}, named, included.changed | newly, instance)
+        selection, findings = _past_symlinks(tree, selection)
         findings += _check_instances(parent, tree, selection, only, moved=_moved(old, new))
-        findings += _check_outside_instances(parent, tree, selection, only, instance)
+        unread = parent.before(dict.fromkeys(newly)) if newly else parent
+        approved = approved_for_agents(Change(parent.files, tree.files, difference), only)
+        findings += _check_outside_instances(unread, tree, selection, only, instance, approved)
         by_parent.append(findings)
         selections.append(selection)
     findings = new_against_every_parent(by_parent)
@@ -60,9 +74,13 @@ def check_revision(
         from memtend.commands.check_stale import removed_by, stale_in_revision
 
         removed = removed_by(revision, tree)
-        everything = _select(tree, list(tree), _instances(tree, tree), (), instance) if removed else None
+        everything = all_memory(tree, instance) if removed else None
         findings += stale_in_revision(revision, tree, selections[0], everything, removed)
     return selections[0].paths, findings
+
+
+def all_memory(tree: Tree, instance: str | None) -> Selection:
+    return _select(tree, list(tree), _instances(tree, tree), (), included_files(tree), instance)
 
 
 def _instances(tree: Tree, paths: Iterable[str]) -> set[str]:
@@ -80,25 +98,26 @@ def _user_memory(tree: WorkTree, prefixes: Iterable[str]) -> Iterator[str]:
 
 
 def _select(
-    tree: Tree, paths: Collection[str], prefixes: Collection[str], named: Iterable[str], instance: str | None
+    tree: Tree,
+    paths: Collection[str],
+    prefixes: Collection[str],
+    named: Collection[str],
+    included: Iterable[str],
+    instance: str | None,
 ) -> Selection:
     """The memory among the paths; with `instance`, none of another instance."""
     indexes = tree.files.documents_at(index for index in indexes_near(paths) if not is_outside(index) and index in tree)
     topics = {topic for index in indexes for topic in topics_listed(index.path, index.text)}
-    selection = select(paths, prefixes, tree, {*named, *topics})
+    selection = select(paths, prefixes, tree, {*named, *topics, *included})
     instances = {prefix: inside for prefix, inside in selection.instances.items() if instance in (None, prefix)}
-    return Selection(instances, selection.agent_files)
+    prose = [path for path in selection.agent_files if path in named or can_be_tended(path)]
+    return Selection(instances, prose, sorted(set(selection.agent_files).difference(prose)))
 
 
 def _indexes_of(deleted: Iterable[str], tree: StoredTree) -> set[str]:
     """An index that was left alone may now list a file that is gone."""
     indexes = {index_in(posixpath.dirname(path)) for path in deleted if layout.is_markdown(path)}
     return {index for index in indexes if index in tree}
-
-
-def _links_to(changed: Collection[str], tree: StoredTree) -> set[str]:
-    """A CLAUDE.md that is a symlink changes when its target does."""
-    return {link for link in tree.symlinks if is_agent_file(link, tree) and tree.link_target(link) in changed}
 
 
 def _past_symlinks(tree: Tree, selection: Selection) -> tuple[Selection, list[Finding]]:
@@ -109,7 +128,8 @@ def _past_symlinks(tree: Tree, selection: Selection) -> tuple[Selection, list[Fi
     findings = [Finding("schema/symlink", "warning", path, 1, message, remedy) for path in leaving]
     followed = {targets.get(path, path) for path in selection.agent_files if path not in leaving}
     in_instances = set(Selection(selection.instances).paths) if targets else set()
-    return Selection(selection.instances, sorted(followed - in_instances)), findings
+    attachments = [path for path in selection.attachments if path not in followed and path not in targets]
+    return Selection(selection.instances, sorted(followed - in_instances), attachments), findings
 
 
 def _moved(old: set[str], new: set[str]) -> dict[str, str]:
@@ -145,15 +165,24 @@ def _readable(snapshot: Snapshot, prefix: str, paths: list[str], only: Collectio
 
 
 def _check_outside_instances(
-    parent: StoredTree | None, tree: Tree, selection: Selection, only: Collection[str], instance: str | None
+    parent: StoredTree | None,
+    tree: Tree,
+    selection: Selection,
+    only: Collection[str],
+    instance: str | None,
+    approved: Mapping[str, list[str]],
 ) -> list[Finding]:
-    if not selection.agent_files:
+    if not (selection.agent_files or selection.attachments):
         return []
     for side in filter(None, (parent, tree)):
-        side.preload(selection.agent_files)
+        side.preload([*selection.agent_files, *selection.attachments])
     homes = [instance] if instance is not None else sorted(_instances(tree, ["instance/config.md", layout.CONFIG]))
     budgets = budgets_of(tree.files.document(homes[0] + layout.CONFIG)) if homes and "budget" in only else None
-    return check_agent_files(Change(parent.files if parent else None, tree.files, selection.agent_files), only, budgets)
+    before = parent.files if parent else None
+    findings = check_agent_files(Change(before, tree.files, selection.agent_files, approved), only, budgets)
+    documents = filter(None, map(tree.files.document, selection.attachments))
+    texts = [document.path for document in documents if is_editable(document.raw) and not document.is_too_large]
+    return findings + check_agent_files(Change(before, tree.files, texts), {"secrets"}.intersection(only))
 
 
 def _prefixed(prefix: str, findings: Iterable[Finding]) -> list[Finding]:

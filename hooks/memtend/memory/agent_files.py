@@ -15,7 +15,7 @@ _ANY_TEXT = r".*\.(?i:md|mdc|markdown|txt|kmem)"
 # Each pattern is of a path's end. The first that fits gives the kind.
 _TABLE: tuple[tuple[Kind, str], ...] = (
     ("instructions", r"(?:AGENTS|CLAUDE|GEMINI|QWEN)(?:\.override|\.local)?\.md|copilot-instructions\.md"),
-    ("instructions", r"\.(?:cline|cursor|windsurf|roo)rules|\.roorules-[^/]*"),
+    ("instructions", r"\.\w*rules|\.roorules-[^/]*"),
     ("instructions", r"(?:\.clinerules|\.roo/rules[^/]*)/.*"),
     ("instructions", rf"(?:\.(?:claude|cursor|windsurf|kilo|kilocode)/rules[^/]*|\.github/instructions)/{_ANY_TEXT}"),
     ("instructions", r"[^/]*\.mdc"),
@@ -23,8 +23,9 @@ _TABLE: tuple[tuple[Kind, str], ...] = (
     ("memory", rf"\.claude/(?:agent-memory|agent-memory-local|memory|projects/[^/]+/memory)/{_ANY_TEXT}"),
     ("memory", rf"(?:memory-bank|\.(?:serena|codex|hermes)/memories|\.kilo(?:code)?/memory)/{_ANY_TEXT}"),
     ("memory", rf"(?:\.gemini/tmp/[^/]+/memory|\.letta/agents/[^/]+/memory|\.openclaw/workspace)/{_ANY_TEXT}"),
-    ("prompt", rf"\.claude/(?:commands|skills)/{_ANY_TEXT}"),
+    ("prompt", r"\.claude/(?:commands|skills)/.*"),
 )
+_ANY_ROW = f"(?:^|/)(?:{'|'.join(pattern for _, pattern in _TABLE)})$"
 _HOMES = (
     ".claude",
     ".clinerules",
@@ -45,21 +46,20 @@ _DAILY_NOTE = r"(?:^|/)memory/\d{4}-\d\d-\d\d[^/]*\.md$"
 
 def kind_of(path: str, files: Container[str] = ()) -> Kind | None:
     """`files` says which other paths exist, since a topic file is known by the index beside it."""
-    if not (path.lower().endswith(_TEXT) or "rules" in path):
-        return None  # most of a repository is code
-    for kind, pattern in _TABLE:
-        if re.search(f"(?:^|/)(?:{pattern})$", path):
-            return kind
-    return _kind_by_neighbours(path, files) if path.lower().endswith(_TEXT) else None
+    if _is_in_table(path):
+        return next(kind for kind, pattern in _TABLE if re.search(f"(?:^|/)(?:{pattern})$", path))
+    if _is_beside_memory(path, files):
+        return "instructions" if posixpath.basename(path) in PERSONA_FILES else "memory"
+    return None
 
 
 def is_agent_file(path: str, files: Container[str]) -> bool:
-    return kind_of(path, files) is not None
+    return _is_in_table(path) or _is_beside_memory(path, files)
 
 
 def can_be_tended(path: str) -> bool:
     """Whether it is prose. An agent may also pull in code or settings, which are never edited."""
-    return path.lower().endswith(_TEXT) or kind_of(path) == "instructions"
+    return path.lower().endswith(_TEXT) or ("rules" in path and kind_of(path) == "instructions")
 
 
 def may_lead_to_agent_files(link: str) -> bool:
@@ -67,13 +67,20 @@ def may_lead_to_agent_files(link: str) -> bool:
     return any(part in _HOMES or part == "memory-bank" for part in link.split("/"))
 
 
-def _kind_by_neighbours(path: str, files: Container[str]) -> Kind | None:
+def _is_in_table(path: str) -> bool:
+    is_likely = path.lower().endswith(_TEXT) or "/." in f"/{path}"  # a commit of code then compiles no pattern
+    return is_likely and re.search(_ANY_ROW, path) is not None
+
+
+def _is_beside_memory(path: str, files: Container[str]) -> bool:
+    if not path.lower().endswith(_TEXT):
+        return False
     folder, name = posixpath.split(path)
     if name in (*PERSONA_FILES, "USER.md") and has_persona(folder, files):
-        return "instructions" if name in PERSONA_FILES else "memory"
-    is_daily_note = re.search(_DAILY_NOTE, path) and index_in(posixpath.dirname(folder)) in files
-    is_topic = folder and index_in(folder) in files and not _holds_other_documents(folder, files)
-    return "memory" if is_daily_note or is_topic else None
+        return True
+    if re.search(_DAILY_NOTE, path) and index_in(posixpath.dirname(folder)) in files:
+        return True
+    return bool(folder) and index_in(folder) in files and not _holds_other_documents(folder, files)
 
 
 def topics_listed(index: str, text: str) -> set[str]:

@@ -2,16 +2,17 @@
 
 import posixpath
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING
 
-from memtend.memory import agent_files, includes, layout
+from memtend.memory import agent_files, layout
 from memtend.memory.config_mark import is_config
 from memtend.memory.document import Document
 from memtend.memory.faults import Fault
 from memtend.memory.globs import matches
+from memtend.memory.includes import Tree, loaded_in
 
 if TYPE_CHECKING:
     from memtend.memory.snapshot import Snapshot
@@ -19,13 +20,6 @@ if TYPE_CHECKING:
 # How tools such as Ruler and rulesync open the files that they write. Their next run would undo an edit.
 _GENERATED_MARK = r"(?i)\s*<!--[^>]*\b(?:generated|do not edit)\b"
 _END_MARK = r"(?i)\b(?:begin|start|end)\b"
-
-
-class ListedTree(includes.Tree, Protocol):
-    def __iter__(self) -> Iterator[str]: ...
-
-    @property
-    def symlinks(self) -> list[str]: ...
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,7 +31,7 @@ class Tended:
 class Repository:
     """One commit. It is listed only when it is asked about, which most commands never do."""
 
-    def __init__(self, load: Callable[[], tuple[str | None, ListedTree]], prefix: str) -> None:
+    def __init__(self, load: Callable[[], tuple[str | None, Tree]], prefix: str) -> None:
         self._load = load
         self.prefix = prefix  # of the instance
         self._tended: dict[tuple[str, ...], Tended] = {}
@@ -65,21 +59,20 @@ class Repository:
         return path not in tree and agent_files.kind_of(path, tree) == "memory" and not is_excluded(path, exclude)
 
     @cached_property
-    def _loaded(self) -> tuple[str | None, ListedTree]:
+    def _loaded(self) -> tuple[str | None, Tree]:
         return self._load()
 
 
-def instances_in(tree: ListedTree) -> set[str]:
+def instances_in(tree: Tree) -> set[str]:
     configs = [path for path in tree if path == layout.CONFIG or path.endswith(f"/{layout.CONFIG}")]
     tree.preload(configs)
     return {found.path.removesuffix(layout.CONFIG) for found in tree.files.documents_at(configs) if is_config(found)}
 
 
-def agents_text_in(tree: ListedTree, prefixes: Collection[str], exclude: Collection[str]) -> list[str]:
+def agents_text_in(tree: Tree, prefixes: Collection[str], exclude: Collection[str]) -> list[str]:
     """Instructions, rules, memory and what they lead to, outside the instances. Symlinks are among them."""
-    names = {path: path for path in tree} | includes.in_linked_folders(tree, tree.symlinks)
-    starts = [path for path, name in names.items() if agent_files.kind_of(name, tree) in ("instructions", "memory")]
-    reached = includes.reached_from(tree, starts)
+    loaded = loaded_in(tree)
+    names, reached = loaded.names, loaded.text
     excluded = {path for path in reached if is_excluded(path, exclude) or is_excluded(names.get(path, path), exclude)}
     excluded |= {tree.link_target(path) or path for path in excluded}
     return sorted(
@@ -106,7 +99,7 @@ def _owner(path: str, prefixes: Collection[str]) -> str:
     return min(prefixes, key=distance)
 
 
-def _sorted_out(tree: ListedTree, paths: Iterable[str]) -> Tended:
+def _sorted_out(tree: Tree, paths: Iterable[str]) -> Tended:
     tended, left_alone = [], []
     for path in paths:
         if target := tree.link_target(path):
