@@ -87,6 +87,13 @@ def test_a_rejected_version_does_not_take_a_rename_with_it(repo):
     assert repo.read("../AGENTS.md") == "- Build React 17 with `tools/recipes.sh`\n" and is_settled(repo)
 
 
+def test_a_version_that_its_line_explains_is_left_to_a_person(repo):
+    manifest = '{"dependencies": {"react": "^17.0.2"}}\n'
+    repo.commit({"../AGENTS.md": "- The UI is on React 17 (the 2020 release)\n", "../package.json": manifest})
+    repo.commit({"../package.json": manifest.replace("17", "19")})
+    assert [line["name"] for line in repo.consolidate()["to_rewrite"]] == ["17"] and repo.proposals() == []
+
+
 def test_a_rejected_mend_stays_rejected_when_its_line_is_reworded(repo):
     with_tools(repo, {"../AGENTS.md": "- Run `tools/glaze.sh`\n"})
     moved(repo)

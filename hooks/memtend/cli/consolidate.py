@@ -74,7 +74,7 @@ def say_plan(result: Result, *, dry_run: bool = False, most: int = MOST_LISTED) 
         say(f"{verb} {counted(len(plan.proposals), 'change')} for approval (Tier 2):", "bold")
         say("\n".join(proposed_lines(plan)), "yellow")
     if plan.leftovers:
-        say("To rewrite by hand, since each names something that is gone and says more:", "bold")
+        say("Lines to rewrite by hand (listed this once):", "bold")
         say("\n".join(f"  {plain(line)}" for line in leftovers_markdown(plan.leftovers[:most])))
         if more := len(plan.leftovers[most:]):
             say(f"  and {more:,} more, all in the changelog")

@@ -6,8 +6,9 @@ from memtend.checks.finding import shortened
 from memtend.consolidation.mending.lines import Leftover
 from memtend.consolidation.mending.wording import commit_line
 from memtend.memory.quoting import code
+from memtend.recheck.stale import Stale
 
-LEAD = "Each names something that is gone, and says more than that. They are listed this once."
+LEAD = "Each is out of date, but says too much to be mended or retired for you. They are listed this once."
 _WIDTH = 200
 
 
@@ -17,7 +18,7 @@ def leftovers_markdown(leftovers: Sequence[Leftover], *, with_text: bool = False
         yield f"- {_quoted(commit_line(cause))}"
         by_line: dict[tuple[str, str], list[str]] = {}
         for each in (each for each in leftovers if each.mention.cause == cause):
-            by_line.setdefault((each.place, each.line.text), []).append(_quoted(each.mention.text))
+            by_line.setdefault((each.place, each.line.text), []).append(_named(each.mention))
         for (place, text), names in by_line.items():
             said = f": {_quoted(text)}" if with_text else ""
             yield f"  - {_quoted(place)} names {', '.join(dict.fromkeys(names))}{said}"
@@ -33,6 +34,11 @@ def leftovers_json(leftovers: Sequence[Leftover]) -> list[dict[str, object]]:
         }
         for each in leftovers
     ]
+
+
+def _named(mention: Stale) -> str:
+    now = f"now {_quoted(mention.replacement)}" if mention.replacement else "gone"
+    return f"{_quoted(mention.text)} ({now})"
 
 
 def _quoted(text: str) -> str:

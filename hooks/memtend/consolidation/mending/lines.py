@@ -1,11 +1,14 @@
 """A line with stale mentions, and what it reads once they are mended."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from memtend.memory.document import Document
 from memtend.memory.text import digest
 from memtend.recheck.stale import Stale
+
+_REMARK_WITH_A_NUMBER = re.compile(r"[\s*`+]*\([^)]*\d")
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,10 +21,19 @@ class StaleLine:
     @property
     def mended(self) -> str:
         text = self.text
-        for mention in sorted(self.mentions, key=lambda mention: mention.start, reverse=True):
-            if mention.replacement:
-                text = text[: mention.start] + mention.replacement + text[mention.end :]
+        for mention in sorted(self.mends, key=lambda mention: mention.start, reverse=True):
+            text = text[: mention.start] + mention.replacement + text[mention.end :]
         return text
+
+    @property
+    def mends(self) -> list[Stale]:
+        """Not a version that the line goes on to explain: "SDK 35 (Android 15)" would be half mended, and false."""
+        return [
+            mention
+            for mention in self.mentions
+            if mention.replacement
+            and not (mention.kind == "version" and _REMARK_WITH_A_NUMBER.match(self.text, mention.end))
+        ]
 
     def keeping(self, mentions: Iterable[Stale]) -> "StaleLine":
         return replace(self, mentions=tuple(mentions))
@@ -29,7 +41,7 @@ class StaleLine:
 
 @dataclass(frozen=True, slots=True)
 class Leftover:
-    """A mention of something gone, on a line that only a person can rewrite."""
+    """A stale mention on a line that only a person can rewrite."""
 
     line: StaleLine
     mention: Stale

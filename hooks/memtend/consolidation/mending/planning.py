@@ -1,5 +1,6 @@
 """Stale lines: a fact follows a certain rename, the rest is proposed by cause, and what says more is listed."""
 
+import posixpath
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
 from typing import Literal
@@ -13,6 +14,7 @@ from memtend.consolidation.operation import Operation, about
 from memtend.consolidation.proposing import proposal_id
 from memtend.consolidation.settle import mark_stale
 from memtend.memory import archive, layout
+from memtend.memory.agent_files import INDEX, topics_listed
 from memtend.memory.document import Document
 from memtend.memory.edit import Edit
 from memtend.memory.proposals import Proposal
@@ -36,19 +38,19 @@ def follow_renames(draft: Draft) -> None:
         operation = _following(draft, passage)
         if operation and not draft.reasons_for(operation):
             draft.submit(operation)
-            _list_the_gone(draft, passage)
+            _list_leftovers(draft, passage)
 
 
 def propose_mends(draft: Draft) -> None:
-    held = _lines_held(draft)
+    held = _lines_held(draft) if draft.inputs.stale else set()
     questions: dict[Question, list[Passage]] = {}
     for passage in _passages(draft):
-        if any((line.path, line.text) in held for line in passage.lines):
+        if any((line.path, line.text) in held for line in passage.lines) or _is_a_dead_index_line(passage):
             continue
         if is_only_about_the_gone(passage, _document(draft, passage.path)):
             questions.setdefault(_question(passage.mentions[0]), []).append(passage)
             continue
-        _list_the_gone(draft, passage)
+        _list_leftovers(draft, passage)
         following = _following(draft, passage)
         if following and not draft.reasons_for(following):
             continue  # it was undone, or must wait
@@ -91,15 +93,23 @@ def _following(draft: Draft, passage: Passage) -> Operation | None:
 
 
 def _open_mends(draft: Draft, passage: Passage) -> list[Stale]:
-    mends = (mention for mention in passage.mentions if mention.replacement)
+    mends = (mention for line in passage.lines for mention in line.mends)
     return [mention for mention in mends if not _is_rejected(draft, _question(mention))]
 
 
-def _list_the_gone(draft: Draft, passage: Passage) -> None:
+def _list_leftovers(draft: Draft, passage: Passage) -> None:
     for line in passage.lines:
-        for leftover in (Leftover(line, mention) for mention in line.mentions if not mention.replacement):
+        for leftover in (Leftover(line, mention) for mention in line.mentions if mention not in line.mends):
             if leftover.id not in draft.ledger.listed:
                 draft.leftovers.setdefault((leftover.id, line.number), leftover)
+
+
+def _is_a_dead_index_line(passage: Passage) -> bool:
+    """It goes when its folder is put in order, whatever else it says."""
+    if not layout.is_in_repository(passage.path) or posixpath.basename(passage.path) != INDEX:
+        return False
+    topics = topics_listed(passage.path[1:], passage.lines[0].text)
+    return any(mention.thing in topics and not mention.replacement for mention in passage.mentions)
 
 
 def _question(mention: Stale) -> Question:
