@@ -118,7 +118,7 @@ def test_notes_leave_an_index_that_is_past_its_load_limit(repo):
     top = "# Memory\n\n## Start here\n\n" + "- Read this first\n" * 10
     index = f"{top}\n## Firing log\n\n{notes}\n## Topics\n\n{KILN}- [Slip](slip.md) - slip\n"
     approve(repo, with_folder(repo, index))
-    pointer = "- [Firing log](firing-log.md) - read it before work on this\n"
+    pointer = "- [Firing log](firing-log.md) - notes that outgrew this index\n"
     assert repo.read(INDEX) == f"{top}\n## Firing log\n\n{pointer}\n## Topics\n\n{KILN}"
     assert repo.read(f"{FOLDER}/firing-log.md") == f"# Firing log\n\n{notes}" and is_settled(repo)
 
@@ -148,6 +148,31 @@ def test_a_proposal_can_create_no_file_but_a_topic(repo, name):
     repo.commit({file: repo.read(file).replace(".claude/memory/more-memory.md", path)})
     repo.run("approve", proposal, "--yes", ok=(1, 2))
     assert not (repo.root / path).exists()
+
+
+def test_a_waiting_proposal_goes_stale_when_a_person_has_seen_to_it(repo):
+    index = f"{KILN}- [Slip](slip.md) - slip\n"
+    assert len(with_folder(repo, index, glaze=GLAZE)) == 2
+    assert with_folder(repo, f"- [Glazes](glaze.md) - mine\n{index}", slip="Sieve it.\n") == []
+
+
+def test_the_first_entry_of_a_file_of_notes_gets_a_section(repo):
+    approve(repo, with_folder(repo, "# Memory\n\n## Build\n\n- Use make\n"))
+    assert repo.read(INDEX).endswith("- Use make\n\n## Topic files\n\n- [Kiln](kiln.md) — It is hot.\n")
+
+
+@pytest.mark.parametrize("change", [("rm", "-q", "glaze.md"), ("mv", "glaze.md", "enamel.md")])
+def test_a_topic_that_git_saw_go_is_asked_about_once(repo, change):
+    assert with_folder(repo, f"{KILN}- [Glaze](glaze.md) - glaze, and how to mix it\n", glaze=GLAZE) == []
+    repo.git("-C", ".claude/memory", *change)
+    repo.commit()
+    repo.consolidate()
+    names = [proposal["id"] for proposal in repo.proposals()]
+    repo.consolidate()
+    assert [proposal["id"] for proposal in repo.proposals()] == names
+    approve(repo, names)
+    assert "glaze.md" not in repo.read(INDEX) and repo.read(INDEX).count("enamel.md") == (change[0] == "mv")
+    assert is_settled(repo)
 
 
 def test_an_index_at_its_limit_is_left_as_it_is(repo):

@@ -76,3 +76,22 @@ def test_a_line_that_the_base_has_rewritten_drops_out_of_the_review(opened):
     opened.sync()
     opened.merge("rebase")
     assert opened.base().read(FILE) == BOTH.replace("recipes", "make")
+
+
+def test_a_tick_also_creates_and_deletes_the_files_of_a_memory_folder(gitea, repo):
+    index, plan, more = (f"../.claude/memory/{name}.md" for name in ("MEMORY", "move-plan", "more-memory"))
+    notes = "".join(f"- Note {number}\n" for number in range(210))
+    repo.commit({index: f"- [Move](move-plan.md) - the move\n{notes}", plan: "# Move plan (done)\n"})
+    job = Scheduled(gitea, repo)
+    job.run()
+    job.untick("topic file")
+    job.sync()
+    assert not (job.branch().instance / more).exists() and job.branch().read(index) == notes
+    job.tick("topic file")
+    job.sync()
+    job.merge("squash")
+    base = job.base()
+    assert "Note 209" in base.read(more) and "Note 209" not in base.read(index)
+    assert not (base.instance / plan).exists()
+    job.run(NEXT_WEEK)
+    assert job.open() == []

@@ -26,8 +26,7 @@ def plan_missing_lines(folder: Folder) -> None:
         by_place[_place_for(folder, topic)].append(line)
     edits = []
     for after, added in by_place.items():
-        is_new_list = after and not index.entries and not index.lines[after - 1].lstrip().startswith(("-", "*"))
-        edits += inserting_lines(draft.snapshot, index.path, after=after, lines=[""] * bool(is_new_list) + added)
+        edits += inserting_lines(draft.snapshot, index.path, after=after, lines=[*_opening(index), *added])
     paths = [topic.path for topic in lines]
     draft.submit(
         Operation(
@@ -39,6 +38,14 @@ def plan_missing_lines(folder: Folder) -> None:
             notes=("The agent loads only the index, so it does not know of a file that is not in it.",),
         )
     )
+
+
+def _opening(index: Index) -> list[str]:
+    """The first entries of an index are set off from its notes."""
+    if index.entries or not index.document.text.strip():
+        return []
+    has_sections = any(heading.level > 1 for heading in index.document.outline.headings)
+    return ["", "## Topic files", ""] if has_sections else [""]
 
 
 def _lines_for(folder: Folder) -> dict[Document, str]:
@@ -61,7 +68,7 @@ def _lines_for(folder: Folder) -> dict[Document, str]:
 
 def _that_fit(folder: Folder, lines: dict[Document, str]) -> dict[Document, str]:
     """The rest wait for room. Counted on the index as it is, since what would make room may be rejected."""
-    present = [*folder.index.lines, *folder.lines_to_come()]
+    present = [*folder.index.lines, *folder.lines_to_come(), *_opening(folder.index)]
     grown = Document(folder.index.path, "".join(f"{line}\n" for line in (*present, *lines.values())).encode())
     cut = first_line_cut(grown, folder.files)
     return dict(list(lines.items())[: max(cut[0] - 1 - len(present), 0)]) if cut else lines

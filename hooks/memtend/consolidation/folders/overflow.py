@@ -1,6 +1,7 @@
 """An index past its agent's load limit. Text moves to topic files that the index points to, and none is dropped."""
 
 import posixpath
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import count
@@ -18,6 +19,7 @@ from memtend.memory.tending import changing_lines
 _FILL = 0.85  # of the limit, so that the next few notes do not bring the question back
 _LEAST_MOVED = 8  # lines of a section; a smaller one is not worth a file
 _NAME_WORDS = 6
+_BOLD_LEAD = re.compile(r"[-*+] [^\w*\[]*\*\*([^*]+?)[.:]?\*\*")
 _MORE = "More memory"
 _MOVE: Kind = "merge"
 
@@ -148,11 +150,13 @@ def _table_head(folder: Folder, number: int) -> list[str]:
 
 def _summary(folder: Folder, numbers: tuple[int, ...]) -> str:
     headings = [heading.title for heading in folder.index.document.outline.headings if heading.index + 1 in numbers]
-    return ", ".join(headings) or "read it before work on this"
+    leads = [found[1] for number in numbers if (found := _BOLD_LEAD.match(folder.index.lines[number - 1]))]
+    return "; ".join(headings or leads) or "notes that outgrew this index"
 
 
 def _free_path(folder: Folder, title: str, moves: list[_Move]) -> str:
-    stem = "-".join(slug(title).split("-")[:_NAME_WORDS]) or "notes"
+    first_clause = re.split(r" [-–—] |[(:]", title)[0]
+    stem = "-".join(slug(first_clause).split("-")[:_NAME_WORDS]) or "notes"
     taken = {move.path for move in moves}
     return next(path for path in _paths(folder, stem) if path not in taken and path not in folder.draft.snapshot)
 

@@ -5,6 +5,7 @@ from memtend.consolidation.folders.dead_lines import plan_dead_lines
 from memtend.consolidation.folders.finished_plans import plan_finished
 from memtend.consolidation.folders.folder import Folder
 from memtend.consolidation.folders.missing_lines import plan_missing_lines
+from memtend.consolidation.folders.outdated import release_outdated
 from memtend.consolidation.folders.overflow import plan_overflow
 from memtend.memory.agent_files import INDEX
 
@@ -13,6 +14,7 @@ def plan_folders(draft: Draft) -> None:
     indexes = draft.snapshot.documents_at(path for path in draft.snapshot.tended if path.endswith(f"/{INDEX}"))
     folders = [Folder(draft, index) for index in indexes]
     for folder in folders:
+        release_outdated(folder)
         plan_dead_lines(folder)
     plan_finished(draft, folders)
     for folder in folders:
