@@ -128,8 +128,10 @@ class History:
     def _tended_among(self, paths: Iterable[str], commit: str) -> list[str]:
         prefix = self.workspace.prefix
         likely = [p for p in paths if can_be_tended(p) and not layout.is_in_instance(p, prefix)]
-        tended = set(self.workspace.snapshot_at(commit).tended) if likely else set()
-        return [path for path in likely if layout.in_repository(path) in tended]
+        if not likely:
+            return []
+        snapshot = self.workspace.snapshot_at(commit)
+        return [path for path in likely if snapshot.may_edit(layout.in_repository(path))]
 
     def _is_inside(self, path: str) -> bool:
         prefix = self.workspace.prefix
