@@ -19,9 +19,9 @@ _GRADLE_SETTINGS = {
     "java": r"(?:JavaVersion\.VERSION_(?:1_)?|jvmToolchain\(|JavaLanguageVersion\.of\("
     r"|Compatibility\s*=\s*['\"]?(?:1\.)?)(\d+)",
     "kotlin": r"""kotlin[\w.]*(?:\("\w+"\))?["')]* version ["']([\d.]+)""",
-    "targetsdk": r"targetSdk(?:Version)?[ =(]+(\d+)",
-    "compilesdk": r"compileSdk(?:Version)?[ =(]+(\d+)",
-    "minsdk": r"minSdk(?:Version)?[ =(]+(\d+)",
+    "targetSdk": r"targetSdk(?:Version)?[ =(]+(\d+)",
+    "compileSdk": r"compileSdk(?:Version)?[ =(]+(\d+)",
+    "minSdk": r"minSdk(?:Version)?[ =(]+(\d+)",
 }
 
 
@@ -131,7 +131,7 @@ def _gradle(_name: str, text: str) -> Entries:
 def _gradle_catalog(_name: str, text: str) -> Entries:
     data = _toml(text)
     versions = data.get("versions", {})
-    yield from ((RUNTIME, name.lower(), version) for name, version in versions.items())
+    yield from ((RUNTIME, name, version) for name, version in versions.items())
     for library in data.get("libraries", {}).values():
         table = library if isinstance(library, dict) else {"module": library}
         _, artifact, inline = [*table.get("module", f":{table.get('name')}").split(":"), "", ""][:3]

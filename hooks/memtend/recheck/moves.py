@@ -54,7 +54,12 @@ def fate_of_folder(history: History, folder: str, files: Sequence[str]) -> Fate 
     if not places:
         return Fate()
     place, count = places.most_common(1)[0]
-    return Fate(place, is_certain=len(places) == 1 and count > len(asked) / 2) if count >= len(asked) / 3 else Fate()
+    if count <= len(asked) / 2:
+        return Fate()
+    # Files that left one at a time may have only emptied the folder, as in a queue.
+    left_together = len({history.changes_to(file)[0].step for file in asked}) == 1
+    is_same_folder = left_together or posixpath.basename(place) == posixpath.basename(folder)
+    return Fate(place, is_certain=is_same_folder and len(places) == 1)
 
 
 def _rewritten_elsewhere(history: History, path: str, step: int) -> Rename | None:

@@ -18,6 +18,7 @@ _VERSION = re.compile(
     r"(?i:[*`:]* (?:version|runtime|target))?[ *`:|(@^~=>≥\"']{1,12}[vV]?"
     r"(?P<it>\d{1,4}(?:\.\d+){0,3}+)(?![\w%/:-]|\.\d)"
 )
+_IMPORT = r"""\b(?:from|import|require|use|using|npx|bunx|uvx|dlx)[ ("']+"""
 _NUMBER = re.compile(r"[\s(^~=>v\[]*(\d+(?:\.\d+)*)")
 _COMMON_NAMES = {
     "@angular/core": "angular",
@@ -127,7 +128,7 @@ def _has_key(key: Key, entries: Declared) -> bool:
 def _names_a_package(mention: Mention) -> bool:
     """Many packages are named with a plain word, such as `moment` or `requests`."""
     text, before, after = mention.text, mention.before, mention.after
-    if re.search(r"[@/.\d-]|.[A-Z]", text):
+    if re.search(r"[@/.\d-]|[a-z][A-Z]", text):
         return True
     if mention.is_code:
         is_alone = before.endswith("`") and after.startswith(("`", "@"))
@@ -136,7 +137,8 @@ def _names_a_package(mention: Mention) -> bool:
     is_introduced = re.search(r"(?i)\b(?:uses?|using|with|via) \**$", before) is not None
     is_mid_sentence = re.search(r"[a-z,] \**$", before) is not None
     if text[0].isupper():
-        return is_introduced or (ends_a_phrase and (is_mid_sentence or not after.lstrip("*").startswith(":")))
+        is_listed = re.match(r"\**(?:$|,| [-+(|]| for\b)", after) is not None and not mention.line.startswith("#")
+        return is_introduced or is_listed or (is_mid_sentence and ends_a_phrase)
     return is_introduced and ends_a_phrase
 
 
@@ -145,9 +147,9 @@ def _still_in_use(history: History, names: set[str]) -> set[str]:
     unseen = set(names)
     for path, content in present_sources(history) if names else ():
         is_setup = path.endswith((".yml", ".yaml", ".toml", ".sh", ".ini", ".cfg", "file")) and not is_manifest(path)
-        lead = r"(?<![\w-])" if is_setup else r"""\b(?:from|import|require|use|using|npx|bunx|uvx|dlx)[ ("']+"""
         text = content.lower()
         for name in [name for name in unseen if name.encode() in text]:
+            lead = _IMPORT if name.isalpha() and not is_setup else r"(?<![\w-])"  # a plain word may be English
             if re.search(rf"{lead}{re.escape(name)}(?![\w-])".encode(), text):
                 unseen.remove(name)
     return names - unseen

@@ -75,7 +75,7 @@ class Mention:
         is_commented_out = self.index >= page.document.body_start and not (
             self.is_fenced or page.document.outline.visible[self.index][self.start : self.end].strip()
         )
-        return not is_commented_out and wording.takes_as_present(self._lead_in() + self.before, self.after)
+        return not is_commented_out and wording.takes_as_present(self._lead_in(), self.before, self.after)
 
     def _lead_in(self) -> str:
         """The line above, if this one carries on its sentence or is an item of the list that it opens."""

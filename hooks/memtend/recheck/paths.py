@@ -16,8 +16,8 @@ from memtend.recheck.stale import Stale
 from memtend.recheck.written import Ages
 
 _SPACED = r"(?<=`)[\w.-]{1,80}/[\w./-]{0,200}+ [\w./ -]{0,200}\.\w{1,5}(?=`)"
-_PLAIN = r"[\w.+-]++(?:[/\\](?:[\w.@+-]|\[[\w.]+\]|(?<=/)\(\w+\))++)*+[/\\]?"
-_PATH = re.compile(rf"(?<![\w/\\.@~$*}}>+-])@?(?P<it>{_PLAIN})(?![\w{{$]|(?<![/\\])(?:<\w|\*[.\w]))")
+_PLAIN = r"[\w.+-]++(?:[/\\](?:[\w.@+-]|\[[\w.]+\]|(?<=/)\(\w+\))++)*+(?:/|\\(?![\"']))?"
+_PATH = re.compile(rf"(?<![\w/\\.@~$}}>+-])(?<![\w/]\*)@?(?P<it>{_PLAIN})(?![\w{{$]|(?<![/\\])(?:<\w|\*[.\w]))")
 _SPACED_PATH = re.compile(f"(?P<it>{_SPACED})")
 _DRAWING = re.compile(r"[├└│┣┗┃]|[|`+\\]-- ")
 
@@ -94,7 +94,10 @@ class _Search:
         says_where = _is_anchored(mention) or ("/" in name and exact and not _is_drawn(mention))
         if not says_where and self._present.ending_in(name):
             return []
-        meant = exact if says_where else [path for path in self._gone.ending_in(name) if _is_near(path, mention)]
+        if _is_something_else(mention):
+            return []
+        may_be_deeper = not says_where and (mention.text.endswith("/") or "." in posixpath.basename(name))
+        meant = [path for path in self._gone.ending_in(name) if _is_near(path, mention)] if may_be_deeper else []
         links = self._history.log.links
         meant = [path for path in meant or exact if not any(part in links for part in (path, *folders_of(path)))]
         return meant if meant and mention.is_a_claim else []
@@ -108,7 +111,8 @@ class _Search:
         was_true = step < written
         namesakes = [] if _is_anchored(mention) else self._present.ending_in(name)
         is_plain = is_exact and "/" in name and not namesakes and not _is_drawn(mention)
-        if not was_true and (not is_plain or wording.gives_an_example(mention.before)):
+        is_example = wording.gives_an_example(mention.before)
+        if (not was_true and (is_example or not is_plain)) or (is_example and "/" not in name):
             return None
         if _is_drawn(mention) and not mention.before:  # the top of a diagram is often the repository's own name
             return None
@@ -117,6 +121,8 @@ class _Search:
         if fate is None or (namesakes and not fate.now):
             return None
         replacement = _as_written(mention, path, fate)
+        if not replacement and re.match(r"`?\]\(", mention.after):
+            return None  # a link's target speaks for its label
         if replacement and re.search(rf"(?<![\w/.-]){re.escape(replacement)}(?![\w/-])", mention.line):
             return None  # the line gives both names
         has_rivals = sum(other < written for other in steps.values()) > 1 or set(namesakes) - {fate.now}
@@ -154,6 +160,13 @@ def _is_drawn(mention: Mention) -> bool:
     """In a tree diagram, drawn with lines or by indentation alone."""
     stands_alone = not mention.before.strip() and re.match(r"\s*$|\s+[#(←—-]\s|\s\s", mention.after)
     return bool(_DRAWING.search(mention.before) or (mention.is_fenced and stands_alone and not _is_anchored(mention)))
+
+
+def _is_something_else(mention: Mention) -> bool:
+    """A package to install, or a string that sample code passes to a function."""
+    is_package = re.search(r"\b(?:npm|pnpm|yarn|bun) (?:i|install|add)(?: -\S+)* $", mention.before)
+    is_argument = mention.is_fenced and re.search(r"""\w\((?:[^()]*[ {])?["']$""", mention.before)
+    return bool(is_package or is_argument)
 
 
 def _is_near(path: str, mention: Mention) -> bool:

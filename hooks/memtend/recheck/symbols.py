@@ -1,16 +1,18 @@
 """Symbols and environment variables that the code defined when a line was written, and now holds nowhere."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Iterator
 from functools import partial
 
+from memtend.recheck import wording
 from memtend.recheck.history import History
 from memtend.recheck.pages import Mention, Pages
 from memtend.recheck.sources import is_source, present_sources, words_in
 from memtend.recheck.stale import Kind, Stale
 from memtend.recheck.written import Ages
 
-_MOST_OLD_FILES = 20_000
+_ENOUGH_OLD_FILES = 2000
 # A plain word may be English, so a name needs an underscore or a hump, or to be written as code on its own.
 _NAME = re.compile(
     r"(?a)(?<![\w/\\-])(?P<it>(?=\w*?(?:[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}|[^\W_]_+[^\W_]))[A-Za-z_]\w{3,80}+"
@@ -47,46 +49,44 @@ def stale_symbols(pages: Pages, history: History, ages: Ages, among: Collection[
     mentions = [mention for mention in found if mention.is_a_claim and not _is_own_example(mention)]
     ages.prepare(mentions)
     written = {mention: ages.written(mention) for mention in mentions}
-    holders = _holders(history, changed, written)
-    history.load(blob for mention, paths in holders.items() for blob in _versions(history, paths, written[mention]))
-    for mention, paths in holders.items():
-        if stale := _judge(history, mention, written[mention], paths):
+    files = _files_that_held(history, changed, written) if written else {}
+    suspects = [(mention, path) for mention in mentions for path in files.get(mention.text, ())]
+    history.load(blob for mention, path in suspects for blob in history.versions_since(path, written[mention]))
+    for mention in mentions:
+        if stale := _judge(history, mention, written[mention], sorted(files.get(mention.text, ()))):
             yield stale
 
 
-def _versions(history: History, paths: list[str], state: int) -> list[str]:
-    return [blob for path in paths for blob in history.versions_since(path, state)]
+def _files_that_held(history: History, changed: list[str], written: dict[Mention, int]) -> dict[str, set[str]]:
+    """By name. Only a file that has changed since can have held it.
 
-
-def _holders(history: History, changed: list[str], written: dict[Mention, int]) -> dict[Mention, list[str]]:
-    """The files that held each name when its line was written. Only a file that has changed since can have."""
-    files_at: dict[int, dict[str, str]] = {}
-    blobs: set[str] = set()
-    for state in sorted(set(written.values())):
-        if len(blobs) < _MOST_OLD_FILES:
-            files_at[state] = {path: blob for path in changed if (blob := history.blob_at(path, state))}
-            blobs.update(files_at[state].values())
-    names, ordered = {mention.text.encode() for mention in written}, sorted(blobs)
-    blobs_with: dict[bytes, set[str]] = {}
-    for blob, content in zip(ordered, history.witness.read_blobs(ordered), strict=True):
+    Reading the code as it stood for every line would take too long. So we read the files that have since been deleted,
+    and then the states at which most lines were written, until enough has been read.
+    """
+    oldest = max(written.values())
+    last_changes = {path: history.changes_to(path)[0] for path in changed if path not in history.files}
+    versions = {(change.before, path) for path, change in last_changes.items() if change.step < oldest}
+    enough = len(versions) + _ENOUGH_OLD_FILES
+    for state, _ in Counter(written.values()).most_common():
+        if len(versions) < enough:
+            versions |= {(blob, path) for path in changed if (blob := history.blob_at(path, state))}
+    names, ordered = {mention.text.encode() for mention in written}, sorted(versions)
+    files: dict[str, set[str]] = {}
+    for (_, path), content in zip(ordered, history.witness.read_blobs([blob for blob, _ in ordered]), strict=True):
         for name in names.intersection(words_in(content or b"")):
-            blobs_with.setdefault(name, set()).add(blob)
-    holders = {}
-    for mention, state in written.items():
-        holding = blobs_with.get(mention.text.encode())
-        if holding and (paths := [path for path, blob in files_at.get(state, {}).items() if blob in holding]):
-            holders[mention] = paths
-    return holders
+            files.setdefault(name.decode(), set()).add(path)
+    return files
 
 
-def _judge(history: History, mention: Mention, written: int, holders: list[str]) -> Stale | None:
-    name = mention.text
-    texts = {path: (history.content_at(path, written) or b"").decode(errors="replace") for path in holders}
-    kinds = {path: kind for path, text in texts.items() if (kind := _defined_as(mention, text))}
-    ending = history.ending(holders, written, partial(_holds, name.encode()), is_source) if kinds else None
+def _judge(history: History, mention: Mention, written: int, files: list[str]) -> Stale | None:
+    name, holds = mention.text, partial(_holds, mention.text.encode())
+    contents = {path: history.content_at(path, written) or b"" for path in files}
+    holders = [path for path in files if holds(path, contents[path])]
+    kinds = {_defined_as(mention, contents[path].decode(errors="replace")) for path in holders}
+    ending = history.ending(holders, written, holds, is_source) if any(kinds) else None
     if ending is None:
         return None
-    kind: Kind = "env" if "env" in kinds.values() else "symbol"
+    kind: Kind = "env" if "env" in kinds else "symbol"
     place = (mention.page.path, mention.index + 1, mention.start, mention.end)
     return Stale(*place, name, kind, name, history.witness.cause(*ending), source=ending[1])
 
@@ -105,15 +105,19 @@ def _defined_as(mention: Mention, source: str) -> Kind | None:
 
     if name.isupper() and has(_ENVIRONMENT):
         return "env"
-    is_quoted = mention.is_code and not mention.is_fenced and not name.istitle()
+    if mention.is_fenced:  # sample code is full of other people's fields
+        is_quoted = mention.before.endswith(".") and has(r"(?m)^\s+NAME += ")
+    else:
+        is_quoted = mention.is_code and not name.istitle()
     if has(_DEFINITION) or ((is_quoted or name.isupper()) and has(_MEMBER)):
         return "symbol"
     return None
 
 
 def _is_own_example(mention: Mention) -> bool:
-    """Sample code that defines a name, and then uses it, needs nothing from the repository."""
+    """A name that only shows a style, or that sample code itself defines, needs nothing from the repository."""
     if not mention.is_fenced:
-        return False
+        stands_alone = mention.before.endswith("`") or not mention.is_code
+        return stands_alone and wording.gives_an_example(mention.before)
     definition = rf"\b(?:def|class|function|func|fn|fun|interface|struct|enum|type|const|let|var|val) +{mention.text}\b"
     return re.search(definition, mention.page.document.text) is not None

@@ -12,12 +12,14 @@ _PAST = re.compile(
     r"|historically|was|were|had|until 20\d\d|(?:does|do)(?: not|n't) exist)\b"
 )
 _REPORT = re.compile(
-    r"(?i)[\W\d]*?(?:\[x\]|✅|\d{4}-\d\d-\d\d|(?:added|created|fixed|implemented|updated|refactored|completed|built"
-    r"|wrote|changed|extracted|bumped|resolved)\b)"
+    r"(?i)[\W\d]*?(?:\[x\]|✅|(?:added|created|fixed|implemented|updated|refactored|completed|built"
+    r"|wrote|changed|extracted|bumped|resolved|root cause)\b)"
+    r"|.*?(?:(?<![\w/-])\d{4}-\d\d-\d\d(?![\w/-])|(?-i:\b(?:DONE|SHIPPED|FIXED)\b)|\bcommit `?[\da-f]{7})"
 )
 _RULED_OUT = re.compile(
     r"(?i)(?:\b(?:never|avoid|not|no|don't|instead of|rather than|replaces|in place of|old|former|legacy|ex)\b|❌)"
-    r"(?! (?:forget|edit|modify|change|touch|skip|bypass|remove|delete)\b)(?:(?!, (?:use|but)\b| [-—] |[)—]).){0,50}$"
+    r"(?! (?:forget|edit|modify|change|touch|skip|bypass|remove|delete)\b)"
+    r"(?:(?!, (?:use|but)\b| (?:without|unless|before|until|outside)\b| [-—] |[)—]).){0,50}$"
 )
 _PAST_HEADING = re.compile(
     r"(?i)\b(?:change ?log|^history|(?:version|project|change|revision) history|historical|recent(?:ly)? \w+"
@@ -26,10 +28,11 @@ _PAST_HEADING = re.compile(
 _EXAMPLE = re.compile(r"(?i)\b(?:e\.g|for (?:example|instance)|such as|like|examples?|say)\b")
 
 
-def takes_as_present(before: str, after: str) -> bool:
-    """Of the name that stands between these two parts of a line."""
-    if _SUPERSEDED.search(before + after) or _REPORT.match(before):
+def takes_as_present(lead_in: str, before: str, after: str) -> bool:
+    """Of the name that stands between two parts of a line. `lead_in` is the text that the line carries on from."""
+    if _SUPERSEDED.search(before + after) or _REPORT.match(before) or _REPORT.match(lead_in):
         return False
+    before = lead_in + (_ITEM.sub("", before, count=1) if is_item(before) else before)
     if before.count("`") % 2:
         after = f"`{after}"
     lead = _SENTENCE_END.split(_CODE.sub("_", before))[-1]
