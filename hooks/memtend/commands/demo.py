@@ -10,9 +10,10 @@ from datetime import date
 from pathlib import Path
 
 from memtend.adapters.git import Git
-from memtend.adapters.workspace import DEFAULT_PREFIX, Workspace
+from memtend.adapters.workspace import Workspace
 from memtend.errors import MemtendError
 from memtend.memory import layout
+from memtend.memory.layout import DEFAULT_PREFIX
 
 FIRST_DAY = date(2026, 5, 31)  # of the run that mends AGENTS.md
 DAY = date(2026, 6, 7)  # the Sunday that ends the sample week

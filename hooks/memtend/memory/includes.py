@@ -71,7 +71,7 @@ def _reached_from(tree: Tree, starts: Iterable[str]) -> set[str]:
 
 def _in_linked_folders(tree: Tree) -> dict[str, str]:
     """For the files below a symlink such as `.claude/rules`: each real path, and the one that agents read it by."""
-    found = {}
+    found: dict[str, str] = {}
     for link in filter(agent_files.may_lead_to_agent_files, tree.symlinks):
         folder = tree.link_target(link)
         if folder and layout.is_plain(folder):
