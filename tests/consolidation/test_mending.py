@@ -94,6 +94,15 @@ def test_a_version_that_its_line_explains_is_left_to_a_person(repo):
     assert [line["name"] for line in repo.consolidate()["to_rewrite"]] == ["17"] and repo.proposals() == []
 
 
+def test_a_script_renamed_and_changed_at_once_is_mended_only_by_approval(repo):
+    manifest = '{"scripts": {"check": "biome check && tsc --noEmit"}}\n'
+    repo.commit({"../AGENTS.md": "- `yarn check` - lints\n", "../package.json": manifest})
+    repo.commit({"../package.json": manifest.replace('"check": "biome check', '"verify": "biome check --quiet')})
+    repo.run("check", "--fix")
+    repo.consolidate()
+    assert repo.proposal("+- `yarn verify` - lints")
+
+
 def test_a_rejected_mend_stays_rejected_when_its_line_is_reworded(repo):
     with_tools(repo, {"../AGENTS.md": "- Run `tools/glaze.sh`\n"})
     moved(repo)

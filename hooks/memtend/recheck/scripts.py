@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from difflib import SequenceMatcher
 from fnmatch import fnmatchcase
 
 from memtend.recheck.declarations import Declarations, Declared
@@ -16,6 +17,7 @@ _COMMAND = re.compile(
     rf"(?<![\w-])(?P<program>npm|pnpm|yarn|bun|composer|make|just){_OPTIONS}(?P<run> run(?:-script)?{_OPTIONS}(?= \w))?"
     r" (?P<it>[A-Za-z](?:[\w:./-]*\w)?+)(?![\w*<{=]|[:-][*<{\[])"
 )
+_LIKELY_THE_SAME = 0.65  # how alike two commands must be
 _WORKS_WITHOUT_A_SCRIPT = ("install", "publish", "version", "pack", "audit", "update", "outdated", "link", "init")
 
 
@@ -33,10 +35,10 @@ def stale_scripts(pages: Pages, history: History, ages: Ages, declarations: Decl
         # A command may be run from any folder, so a manifest anywhere will do.
         ending = declarations.ending(ages.written(mention), lambda entries, key=key: _defines(entries, key))  # type: ignore[misc]
         if ending:
-            new_name = _renamed_to(key, *ending, declarations)
+            new_name, is_certain = _renamed_to(key, *ending, declarations)
             place = (mention.page.path, mention.index + 1, mention.start, mention.end)
             cause = history.witness.cause(*ending)
-            yield Stale(*place, mention.text, "script", key[1], cause, new_name, bool(new_name), source=ending[1])
+            yield Stale(*place, mention.text, "script", key[1], cause, new_name, is_certain, source=ending[1])
 
 
 def _runs_a_script(mention: Mention, found: re.Match[str], declarations: Declarations) -> bool:
@@ -60,10 +62,21 @@ def _defines(entries: Declared, key: Key) -> bool:
     return any(fnmatchcase(key[1], pattern) for pattern in patterns)
 
 
-def _renamed_to(key: Key, step: int, manifest: str, declarations: Declarations) -> str:
-    """The one script that came, in the same change, with the very same command."""
+def _renamed_to(key: Key, step: int, manifest: str, declarations: Declarations) -> tuple[str, bool]:
+    """The one script that came in the same change with much the same command, and whether it is the very same."""
     before, after = declarations.at(manifest, step + 1), declarations.at(manifest, step)
     command = before.get(key, "")
-    added = [other for other in after.keys() - before.keys() if other[0] == key[0] and after[other] == command]
-    is_clear = command.strip() and len(added) == 1 and added[0] in declarations.now.get(manifest, {})
-    return added[0][1] if is_clear else ""
+    added = [other for other in after.keys() - before.keys() if other[0] == key[0]]
+    same = [other for other in added if after[other] == command]
+    # One that has another old script's command is that script's successor.
+    unclaimed = (other for other in added if after[other] not in before.values())
+    alike = [other for other in unclaimed if _likeness(command, after[other]) >= _LIKELY_THE_SAME]
+    found = same or alike
+    is_clear = command.strip() and len(found) == 1 and found[0] in declarations.now.get(manifest, {})
+    return (found[0][1], bool(same)) if is_clear else ("", False)
+
+
+def _likeness(command: str, other: str) -> float:
+    """By words, and only for a command with enough of them: `node a.js` is nothing like `node b.js`."""
+    words = command.split()
+    return SequenceMatcher(None, words, other.split()).ratio() if len(words) > 3 else 0
