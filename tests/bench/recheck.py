@@ -60,6 +60,7 @@ def build(folder, count):
     repo.sh("git", "fast-import", "--quiet", stdin="".join(stream))
     repo.git("checkout", "-qf", "long")
     repo.git("repack", "-adfq")  # as a clone would have it
+    repo.git("status")  # refreshes the index
     return repo
 
 

@@ -11,6 +11,7 @@ from memtend.errors import MemtendError
 # Git hands these to hooks relative to the hook's folder, and we run from the repository's root.
 _PATH_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")
 _SETTINGS = {
+    "GIT_FLUSH": "0",  # else a long log is written one commit at a time
     "GIT_LITERAL_PATHSPECS": "1",  # a file may be called `[draft].md`
     "GIT_OPTIONAL_LOCKS": "0",  # `status` must not take the index lock from under a person's commit
     "GIT_TERMINAL_PROMPT": "0",
@@ -126,7 +127,7 @@ class Git:
 
     def blobs(self, names: Sequence[str]) -> list[bytes | None]:
         """The content of each object, in one call; None for one that does not exist."""
-        output = self.run("cat-file", "--batch", stdin=os.fsencode("".join(f"{name}\n" for name in names)))
+        output = self.run("cat-file", "--batch", "--buffer", stdin=os.fsencode("".join(f"{name}\n" for name in names)))
         contents: list[bytes | None] = []
         position = 0
         for _ in names:

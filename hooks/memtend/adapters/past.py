@@ -2,10 +2,12 @@
 
 import os
 import posixpath
-from collections import Counter
+import stat
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 
+from memtend.adapters.files import read_capped
 from memtend.adapters.git import SYMLINK_MODE, Entry, Git
 from memtend.adapters.trees import StoredTree, Tree, WorkTree
 from memtend.errors import MemtendError
@@ -15,12 +17,14 @@ from memtend.recheck.stale import Cause
 _BATCH = 1000  # files held in memory at once
 _CERTAIN_SIMILARITY = 80
 _FETCH_SECONDS = 300
-_SUBMODULE_MODE = "160000"
+_FILE_MODES = (":100644", ":100755")
+_LINK_MODES = (SYMLINK_MODE, "160000")  # the second is a submodule's
 _EMPTY_BLOBS = (
     "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391",
     "473a0f4c3be8a93681a267e3b1e9a7dcda1185436fe141f7749120a303721813",
 )
 _RAW = ("--raw", "-z", "--no-abbrev", "--no-ext-diff", "--no-relative", "--no-color")
+_FORMAT = "--format=%H %P%n%cs%n%s"
 _LOG = ("-c", "log.showRoot=false", "log", "--no-show-signature", "--no-follow", "--no-notes", "--encoding=UTF-8")
 
 
@@ -33,18 +37,18 @@ class Past:
         self._commit = commit
         self._depth = depth
         self._pending = ("--cached",) if isinstance(tree, StoredTree) else ("HEAD",)
-        self._commits = [""]  # by step
+        self._commits = [""]  # by step, as `_FORMAT` gives them
         self._renames: dict[int, dict[str, Rename] | None] = {}
-        self._causes: dict[tuple[int, str], Cause] = {}
+        self._on_branch: dict[tuple[int, str], str | None] = {}
 
     def log(self) -> Log:
         fields = list(self._uncommitted)
         if self._tip and self._depth != 0:
             limit = () if self._depth is None else (f"--max-count={self._depth}",)
-            options = ("--first-parent", "-m", *_RAW, "--no-renames", "--format=%H %P", *limit)
+            options = ("--first-parent", "-m", *_RAW, "--no-renames", _FORMAT, *limit)
             # If git meets a gap in the history, what it has said up to there still holds.
             fields += os.fsdecode(self._git.attempt(*_LOG, *options, self._tip, "--").stdout).split("\0")[:-1]
-        changes: dict[str, list[Change]] = {}
+        changes: defaultdict[str, list[Change]] = defaultdict(list)
         links, step, rows = set(), 0, iter(fields)
         self._commits = [""]
         for row in rows:
@@ -52,12 +56,11 @@ class Past:
                 step += 1
                 self._commits.append(row)
             elif path := next(rows, ""):
-                old_mode, new_mode, old_blob, _ = row.lstrip("\n:").split(" ", 3)
-                is_file = old_mode.startswith("100")
-                changes.setdefault(path, []).append(Change(step, old_blob if is_file else ""))
-                if new_mode in (SYMLINK_MODE, _SUBMODULE_MODE) and len(changes[path]) == 1:
+                old_mode, new_mode, old_blob, _, _ = row.split()
+                changes[path].append(Change(step, old_blob if old_mode in _FILE_MODES else ""))
+                if new_mode in _LINK_MODES and len(changes[path]) == 1:
                     links.add(path)
-        return Log(changes, last_state=step + 1 if self._tip else 0, links=links)
+        return Log(dict(changes), last_state=step + 1 if self._tip else 0, links=links)
 
     def files(self) -> Collection[str]:
         rows = zip(self._uncommitted[::2], self._uncommitted[1::2], strict=True)
@@ -96,7 +99,7 @@ class Past:
 
     def renames(self, step: int) -> dict[str, Rename] | None:
         if step not in self._renames:
-            commit, *parents = self._commits[step].split() or [""]
+            commit, *parents = self._commit_and_parents(step)
             sides = (parents[0], commit) if step else self._pending
             done = self._git.attempt("diff", *_RAW, "-M", "-l5000", "--diff-filter=R", *sides, "--")
             self._renames[step] = None if done.returncode else _renames_in(os.fsdecode(done.stdout).split("\0")[:-1])
@@ -106,14 +109,16 @@ class Past:
         """For a merge, the commit on the merged branch that last touched the path."""
         if not step:
             return Cause()
-        commit, *parents = self._commits[step].split()
-        key = (step, path if len(parents) > 1 else "")
-        if key not in self._causes:
-            describe = (*_LOG, "-1", "--format=%H%n%cs%n%s")
-            on_branch = key[1] and self._git.answer(*describe, "--no-merges", f"{parents[0]}..{commit}", "--", path)
-            found, day, subject = f"{on_branch or self._git.text(*describe, commit, '--')}\n".split("\n")[:3]
-            self._causes[key] = Cause(found, subject, day)
-        return self._causes[key]
+        commit, *parents = self._commit_and_parents(step)
+        if len(parents) > 1 and (step, path) not in self._on_branch:
+            branch = ("--no-merges", f"{parents[0]}..{commit}", "--", path)
+            self._on_branch[step, path] = self._git.answer(*_LOG, "-1", _FORMAT, *branch)
+        described = self._on_branch.get((step, path)) or self._commits[step]
+        commits, day, subject = f"{described}\n".split("\n")[:3]
+        return Cause(commits.split()[0], os.fsencode(subject).decode(errors="replace"), day)
+
+    def _commit_and_parents(self, step: int) -> list[str]:
+        return self._commits[step].partition("\n")[0].split(" ")
 
     @cached_property
     def _tip(self) -> str | None:
@@ -150,9 +155,9 @@ class Past:
 
     def _read_from_disk(self, path: str) -> bytes | None:
         """A sparse checkout leaves tracked files off the disk."""
-        location = self._git.root / path
+        location = f"{self._git.root}/{path}"  # several times quicker than a Path
         try:
-            return b"" if location.is_symlink() or location.is_dir() else location.read_bytes()
+            return read_capped(location) if stat.S_ISREG(os.lstat(location).st_mode) else b""
         except OSError:
             entry = self._index.get(path)
             return next(self.read_blobs([entry.blob])) if entry else None

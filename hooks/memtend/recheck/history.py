@@ -6,6 +6,7 @@ git can see. Whatever could not be read is None, and is never taken as evidence.
 """
 
 from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -124,8 +125,8 @@ class History:
 
     @cached_property
     def _paths_by_step(self) -> dict[int, list[str]]:
-        paths: dict[int, list[str]] = {}
+        paths: defaultdict[int, list[str]] = defaultdict(list)
         for path, changes in self.log.changes.items():
             for change in changes:
-                paths.setdefault(change.step, []).append(path)
+                paths[change.step].append(path)
         return paths

@@ -145,7 +145,7 @@ def _names_a_package(mention: Mention) -> bool:
 def _still_in_use(history: History, names: set[str]) -> set[str]:
     """A tool can leave the manifests and still be imported, or be run from a workflow, an image or a script."""
     unseen = set(names)
-    for path, content in present_sources(history) if names else ():
+    for path, content in present_sources(history, history.files) if names else ():
         is_setup = path.endswith((".yml", ".yaml", ".toml", ".sh", ".ini", ".cfg", "file")) and not is_manifest(path)
         text = content.lower()
         for name in [name for name in unseen if name.encode() in text]:

@@ -18,6 +18,7 @@ from memtend.recheck.written import Ages
 _SPACED = r"(?<=`)[\w.-]{1,80}/[\w./-]{0,200}+ [\w./ -]{0,200}\.\w{1,5}(?=`)"
 _PLAIN = r"[\w.+-]++(?:[/\\](?:[\w.@+-]|\[[\w.]+\]|(?<=/)\(\w+\))++)*+(?:/|\\(?![\"']))?"
 _PATH = re.compile(rf"(?<![\w/\\.@~$}}>+-])(?<![\w/]\*)@?(?P<it>{_PLAIN})(?![\w{{$]|(?<![/\\])(?:<\w|\*[.\w]))")
+_WORD_LIKE_A_PATH = re.compile(r"(?m)^[^\n/\\.]*+[/\\.].*")
 _SPACED_PATH = re.compile(f"(?P<it>{_SPACED})")
 _DRAWING = re.compile(r"[├└│┣┗┃]|[|`+\\]-- ")
 
@@ -61,9 +62,11 @@ class _Search:
                 yield stale
 
     def _mentions(self, pages: Pages) -> Iterator[Mention]:
-        words = "\n".join(word for word in pages.words.split("\n") if _is_like_a_path(word))
+        words = "\n".join(_WORD_LIKE_A_PATH.findall(pages.words))
         names = {_normal(text) for text in _PATH.findall(words) if _is_like_a_path(text)}
-        spaced = {text for page in pages.all for text in re.findall(f"`({_SPACED})", page.document.text)}
+        may_be_spaced = re.search(r"(?m)`[\w.-]+/[\w./-]*$", words)
+        texts = (page.document.text for page in pages.all if may_be_spaced)
+        spaced = {name for text in texts for name in re.findall(f"`({_SPACED})", text)}
         if not spaced and names <= self._history.files:
             return
         last_parts = {posixpath.basename(name) for name in names | spaced} & self._gone.by_name.keys()

@@ -1,7 +1,7 @@
 """Which files are the code. A name that lives on only in documents or lock files is gone."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from memtend.recheck.history import History
 
@@ -22,7 +22,7 @@ def words_in(content: bytes) -> list[bytes]:
     return content.translate(_WORDS_ONLY).split()
 
 
-def present_sources(history: History) -> Iterator[tuple[str, bytes]]:
-    paths = sorted(filter(is_source, history.files))
+def present_sources(history: History, among: Iterable[str]) -> Iterator[tuple[str, bytes]]:
+    paths = sorted(path for path in among if path in history.files and is_source(path))
     for path, content in zip(paths, history.witness.read_present(paths), strict=True):
         yield path, content or b""

@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import partial
+from itertools import chain
 
 from memtend.recheck import wording
 from memtend.recheck.history import History
@@ -13,34 +14,40 @@ from memtend.recheck.stale import Kind, Stale
 from memtend.recheck.written import Ages
 
 _ENOUGH_OLD_FILES = 2000
+_LONGEST_LINE = 500  # anything longer is minified
 # A plain word may be English, so a name needs an underscore or a hump, or to be written as code on its own.
 _NAME = re.compile(
     r"(?a)(?<![\w/\\-])(?P<it>(?=\w*?(?:[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}|[^\W_]_+[^\W_]))[A-Za-z_]\w{3,80}+"
     r"|(?<=`)[A-Z][a-z]{3,40}+(?=`)|[A-Za-z]{4,40}+(?=\(\)))(?![\w/\\*]|-\w|\.[a-z]{1,4}\b(?!\())"
 )
 _DEFINITION = (
-    r"(?m)\b(?:def|class|function\*?|func|fn|fun|interface|struct|enum|trait|object|record|module|protocol)"
-    r" +(?:\([^)\n]*\) *|self\.)?NAME\b"
+    r"\b(?:def|class|function\*?|func|fn|fun|interface|struct|enum|trait|object|record|module|protocol)"
+    r" +(?:\([^)\n]*\) *|self\.)?__NAME__\b"
     r"|^(?:[ \t]*(?:export|pub\S*|public|private|protected|internal|static|const val|#define) [^=(\n{]{0,60}?"
-    r"|(?:const|let|var|val|type) +)\bNAME\b(?! from)"
-    r"|^NAME *(?::[^=\n]+)?=|^[ \t]*(?:[\w<>\[\]*]+ +){0,3}NAME\([^()\n]*\)(?:: [^\n{]+)? *\{"
+    r"|(?:const|let|var|val|type) +)\b__NAME__\b(?! from)"
+    r"|^__NAME__ *(?::[^=\n]+)?=|^[ \t]*(?:[\w<>\[\]*]+ +){0,3}__NAME__\([^()\n]*\)(?:: [^\n{]+)? *\{"
 )
-_MEMBER = r"""(?m)^[ \t]*(?:va[lr] |readonly )?NAME\??(?: *[:=]|[ \t]+[\w*\[\].]+(?:$|[ \t]+`))|["']NAME["']"""
-_ENVIRONMENT = r"""(?mi:env\w*[.(\[:]+(?:\w+[(\[])?\s*["']?|\$\{?|^[ \t#-]*(?:export |ENV |ARG )?(?=\w+[=:]\S))NAME\b"""
+_MEMBER = (
+    r"^[ \t]*(?:va[lr] |readonly )?__NAME__\??(?: *[:=]|[ \t]+[\w*\[\].]+(?:$|[ \t]+`))"
+    r"""|["']__NAME__["']"""
+)
+_ENVIRONMENT = (
+    r"""(?i:env\w*[.(\[:]+(?:\w+[(\[])?\s*["']?|\$\{?|^[ \t#-]*(?:export |ENV |ARG )?(?=\w+[=:]\S))__NAME__\b"""
+)
 
 
 def stale_symbols(pages: Pages, history: History, ages: Ages, among: Collection[str] | None) -> Iterator[Stale]:
-    """With `among`, only names that one of these blobs held, which spares a hook from reading all the code."""
+    """With `among`, only names that one of these blobs defined, which spares a hook from reading all the code."""
     names = {name.encode() for name in _NAME.findall(pages.words)}
     if among is not None and names:
-        contents = history.witness.read_blobs(list(among))
-        names = {name for content in contents for name in names.intersection(words_in(content or b""))}
+        names = set(_defined_in(history.witness.read_blobs(list(among)), names))
     if not names:
         return
     changed = [path for path, changes in history.log.changes.items() if changes[0].before and is_source(path)]
     if not changed:
         return
-    for _, content in present_sources(history):
+    # What a change has only edited or moved is usually found in its own files, with no need to read the rest.
+    for _, content in chain(present_sources(history, history.changed_in(0)), present_sources(history, history.files)):
         names.difference_update(words_in(content))
         if not names:
             return
@@ -55,6 +62,14 @@ def stale_symbols(pages: Pages, history: History, ages: Ages, among: Collection[
     for mention in mentions:
         if stale := _judge(history, mention, written[mention], sorted(files.get(mention.text, ()))):
             yield stale
+
+
+def _defined_in(contents: Iterable[bytes | None], names: set[bytes]) -> Iterator[bytes]:
+    for content in filter(None, contents):
+        for name in names.intersection(words_in(content)):
+            patterns = (_DEFINITION, _ENVIRONMENT) if name.isupper() else (_DEFINITION,)
+            if any(_has(pattern, name.decode(), content) for pattern in patterns):
+                yield name
 
 
 def _files_that_held(history: History, changed: list[str], written: dict[Mention, int]) -> dict[str, set[str]]:
@@ -82,7 +97,7 @@ def _judge(history: History, mention: Mention, written: int, files: list[str]) -
     name, holds = mention.text, partial(_holds, mention.text.encode())
     contents = {path: history.content_at(path, written) or b"" for path in files}
     holders = [path for path in files if holds(path, contents[path])]
-    kinds = {_defined_as(mention, contents[path].decode(errors="replace")) for path in holders}
+    kinds = {_defined_as(mention, contents[path]) for path in holders}
     ending = history.ending(holders, written, holds, is_source) if any(kinds) else None
     if ending is None:
         return None
@@ -95,23 +110,27 @@ def _holds(name: bytes, _path: str, content: bytes) -> bool:
     return name in content and name in words_in(content)
 
 
-def _defined_as(mention: Mention, source: str) -> Kind | None:
+def _defined_as(mention: Mention, source: bytes) -> Kind | None:
     """A name that the code only used is a library's, and is as good as ever."""
     name = mention.text
-    lines = "\n".join(line for line in source.splitlines() if name in line and len(line) < 500)
-
-    def has(pattern: str) -> bool:
-        return re.search(pattern.replace("NAME", name), lines) is not None
-
+    has = partial(_has, name=name, source=source)
     if name.isupper() and has(_ENVIRONMENT):
         return "env"
     if mention.is_fenced:  # sample code is full of other people's fields
-        is_quoted = mention.before.endswith(".") and has(r"(?m)^\s+NAME += ")
+        is_quoted = mention.before.endswith(".") and has(r"^\s+__NAME__ += ")
     else:
         is_quoted = mention.is_code and not name.istitle()
     if has(_DEFINITION) or ((is_quoted or name.isupper()) and has(_MEMBER)):
         return "symbol"
     return None
+
+
+def _has(pattern: str, name: str, source: bytes) -> bool:
+    """The name gives way to a placeholder, so that each pattern is compiled once and not once for each name."""
+    lines = (
+        line for line in source.decode(errors="replace").splitlines() if name in line and len(line) < _LONGEST_LINE
+    )
+    return any(re.search(pattern, line.replace(name, "__NAME__")) for line in lines)
 
 
 def _is_own_example(mention: Mention) -> bool:
