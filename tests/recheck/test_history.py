@@ -63,3 +63,10 @@ def test_a_staged_deletion_is_told_of_the_symbols_that_go_with_it(project):
     project.commit({"a.py": "def fetch_potter(): ...\n", "AGENTS.md": "Call `fetch_potter`\n"})
     project.repo.git("rm", "-q", "a.py")
     assert [finding["rule"] for finding in project.repo.findings("--staged")] == ["stale/symbol"]
+
+
+@pytest.mark.parametrize("ignored", ["", "CLAUDE.local.md\n"])
+def test_a_file_that_was_never_committed_was_written_just_now(aged, ignored):
+    aged.commit({".gitignore": ignored})
+    aged.repo.write("../CLAUDE.local.md", "- Call `fetch_potter`\n- Use Node 18\n")
+    assert aged.stale("CLAUDE.local.md") == []

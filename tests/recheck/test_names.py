@@ -99,3 +99,13 @@ def test_a_manifest_that_cannot_be_read_is_no_evidence(project, broken):
     project.commit({"package.json": manifest, "AGENTS.md": "`npm run e2e` needs `moment` 2\n"})
     project.commit({"package.json": broken})
     assert project.stale() == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["Open /kilns/<KILN_ID>", "Use camel case, e.g. `fireKiln`", "```js\nfunction fireKiln() {}\nfireKiln()\n```"],
+)
+def test_a_placeholder_or_an_example_is_not_a_symbol_of_the_code(project, text):
+    project.commit({"a.js": "function fireKiln() { return process.env.KILN_ID }\n", "AGENTS.md": f"{text}\n"})
+    project.commit({"a.js": "\n"})
+    assert project.stale() == []

@@ -49,6 +49,9 @@ class Past:
             # If git meets a gap in the history, what it has said up to there still holds.
             fields += os.fsdecode(self._git.attempt(*_LOG, *options, self._tip, "--").stdout).split("\0")[:-1]
         changes: defaultdict[str, list[Change]] = defaultdict(list)
+        if isinstance(self._tree, WorkTree):  # `git diff` leaves out the files that are not tracked yet
+            edited = set(self._uncommitted[1::2])
+            changes |= {path: [Change(0, "")] for path in set(self._tree) - self._index.keys() - edited}
         links, step, rows = set(), 0, iter(fields)
         self._commits = [""]
         for row in rows:

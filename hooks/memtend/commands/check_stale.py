@@ -46,7 +46,7 @@ def _findings(found: list[Stale], selection: Selection) -> list[Finding]:
     return [finding_for(stale, inside.get(stale.path, "")) for stale in found]
 
 
-def removed_by(revision: Revision, _tree: StoredTree) -> set[str]:
+def removed_by(revision: Revision) -> set[str]:
     """The files and folders that a change deletes, and the manifests that it may take something out of."""
     folders = {folder for path in revision.deleted for folder in folders_of(path)}
     return {*revision.deleted, *folders, *filter(is_manifest, revision.paths)}

@@ -134,7 +134,9 @@ def _has(pattern: str, name: str, source: bytes) -> bool:
 
 
 def _is_own_example(mention: Mention) -> bool:
-    """A name that only shows a style, or that sample code itself defines, needs nothing from the repository."""
+    """A placeholder, a name that only shows a style, or one that sample code defines, is not the repository's."""
+    if mention.text.isupper() and re.search(r"(?<!\$)[<{\[]$", mention.before):
+        return True
     if not mention.is_fenced:
         stands_alone = mention.before.endswith("`") or not mention.is_code
         return stands_alone and wording.gives_an_example(mention.before)

@@ -36,7 +36,8 @@ class Ages:
 
     def written(self, mention: Mention) -> int:
         """The oldest state since which the line has named the thing without a break."""
-        return self._written(mention, mention.page.path, 0)
+        path = mention.page.path
+        return self._written(mention, path, 0) if path in self._history.files else 0  # git knows no ignored file's age
 
     def _written(self, mention: Mention, path: str, state: int) -> int:
         for step, before in self._history.changes_to(path):
