@@ -202,3 +202,15 @@ def test_fix_leaves_an_excluded_file_alone(repo):
     moved(repo)
     repo.run("check", "--fix")
     assert repo.git("status", "--porcelain") == ""
+
+
+def test_following_each_remedy_draws_nothing_new(repo):
+    with_tools(repo, {NOTES: f"{FACT}\n", "memory/core/voice.md": f"{FACT}\n"})
+    deleted(repo, "glaze.sh")
+    core, notes = (finding["remedy"] for finding in repo.findings())
+    assert "approve --staged" in core and "valid_until" in notes
+    repo.write(NOTES, f"{FACT}; valid_until: {TODAY}\n- Recipes need no script (confirmed, {TODAY}, source: Ada)\n")
+    repo.write("memory/core/voice.md", FACT.replace("`tools/glaze.sh`", "no script") + "\n")
+    repo.git("add", "-A")
+    repo.run("approve", "--staged", "--yes", "--today", TODAY)
+    assert repo.findings("--staged") == [] and repo.findings() == []
