@@ -146,6 +146,7 @@ def test_a_line_only_about_something_gone_is_retired(repo, before, line, after):
         "- Always check a firing with `tools/cone.py`\n",
         "- `tools/cone.py` converts cones. Firings take two people\n",
         "- `tools/cone.py` converts cones, and firings take two people\n",
+        "- Log each firing with `tools/cone.py`\n",
         "- `tools/cone.py` feeds `tools/fire.sh`\n",
         "- `tools/cone.py`\n  - Cones go up to 10\n",
         "1. Run `tools/cone.py`\n2. Fire\n",

@@ -15,6 +15,9 @@ _TREE_BRANCH = re.compile(r"[\s│|]*├─+ *")
 _RUNNER = r"(?:(?:npm|pnpm|yarn|bun|make|just)(?: run)? |(?:python3?|node|bash|sh) )"
 # An entry of a catalogue is a name, and then what it is: "`lint.sh` - checks style, types and links".
 _ENTRY = re.compile(rf"[\s*_]*{_GONE}[\s*_]*(?:$|[:|#(—–→←]|-+ |//)(.*)")
+_LABELLED = re.compile(rf"[^:]*:[\s*_]*{_GONE}\W*")  # "Linter: NAME"
+# It opens the line, or ends a description. In "Sign release tags with NAME" there is a duty that outlives it.
+_IS_THE_TOPIC = re.compile(rf"(?:\S+ ){{0,2}}[*_]*{_GONE}|.*\b(?:is|are|lives?|uses?)\b.*{_GONE}\W*$")
 _ANOTHER_NAME = re.compile(r"`|\]\(|://|\w/\w+[/.]\w|\w\.[a-z]{1,4}\b|\w_\w")
 _ANOTHER_SENTENCE = re.compile(r"[.!?:]\W*\s+\w|[;；]|[。！？].")
 _ANOTHER_CLAUSE = re.compile(
@@ -37,7 +40,10 @@ def is_only_about_the_gone(passage: Passage, document: Document) -> bool:
         return _says_one_thing(entry[1], _MOST_WORDS_OF_AN_ENTRY)
     if passage.lines[0].number - 1 in document.outline.fenced_lines():
         return False
-    text = text.replace(":", "", 1) if re.fullmatch(rf"[^:]*:[\s*_]*{_GONE}\W*", text) else text  # "Linter: NAME"
+    if _LABELLED.fullmatch(text):
+        text = text.replace(":", "", 1)
+    elif not _IS_THE_TOPIC.match(text):
+        return False
     return _says_one_thing(text, _MOST_WORDS) and not _ANOTHER_CLAUSE.search(text)
 
 
