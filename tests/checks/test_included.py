@@ -59,3 +59,12 @@ def test_an_approved_mend_may_lengthen_a_file_that_is_over_its_limit(repo):
     assert repo.errors("--range", "HEAD~1..HEAD") == set()
     repo.append("../AGENTS.md", "- One more\n")
     assert repo.staged_errors() == {"budget"}
+
+
+@pytest.mark.parametrize(
+    "reader", ["web/QWEN.md", "web/a.mdc", "memory-bank/a.md", ".cursorrules", "web/.claude/rules/a.md", "MEMORY.md"]
+)
+def test_a_commit_of_one_document_finds_the_one_file_that_pulls_it_in(repo, reader):
+    repo.commit({f"../{reader}": f"See (@{'../' * reader.count('/')}docs/my\\ notes.md).\n", "../docs/my notes.md": ""})
+    repo.write("../docs/my notes.md", LEAK)
+    assert repo.staged_errors() == {"secret"}

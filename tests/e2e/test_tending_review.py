@@ -2,9 +2,10 @@
 
 import pytest
 
+from memtend.memory.tending import retiring_file
 from tests.support.gitea import Gitea
 from tests.support.scheduled import NEXT_WEEK, Scheduled, push
-from tests.support.tending import propose_lines
+from tests.support.tending import DAY, propose, propose_lines
 
 FILE = "../AGENTS.md"
 AGENTS = "\ufeff# Kiln\r\n\r\n* Run glaze\r\n* Ask the cone desk\r\n* Keep commits small"
@@ -95,3 +96,33 @@ def test_a_tick_also_creates_and_deletes_the_files_of_a_memory_folder(gitea, rep
     assert not (base.instance / plan).exists()
     job.run(NEXT_WEEK)
     assert job.open() == []
+
+
+def test_an_instance_at_the_root_reviews_a_retired_file(gitea, repo):
+    repo.git("mv", "instance/config.md", "config.md")
+    repo.commit({FILE: AGENTS})
+    propose(repo, lambda snapshot: retiring_file(snapshot, "/AGENTS.md", DAY, "done"), ".")
+    scheduled = Scheduled(gitea, repo)
+    scheduled.run()
+    assert not (scheduled.branch().root / "AGENTS.md").exists()
+    scheduled.untick("AGENTS.md")
+    scheduled.merge("squash")
+    scheduled.run(NEXT_WEEK)
+    assert scheduled.base().read(FILE) == AGENTS
+
+
+def test_a_closed_review_holds_back_no_later_mend(gitea, repo):
+    repo.append("config.md", "```yaml\nreview: {tier1: pr}\n```\n")
+    repo.commit({FILE: "- Run `tools/a.sh`\n- Run `tools/b.sh`\n", "../tools/a.sh": "a\n", "../tools/b.sh": "b\n"})
+    repo.git("mv", "tools/a.sh", "tools/first.sh")
+    repo.commit()
+    scheduled = Scheduled(gitea, repo)
+    scheduled.run()
+    scheduled.close()
+    scheduled.run(NEXT_WEEK)
+    assert scheduled.open() == []
+    base = scheduled.base()
+    base.git("mv", "tools/b.sh", "tools/second.sh")
+    push(base)
+    scheduled.run(NEXT_WEEK)
+    assert scheduled.branch().read(FILE) == "- Run `tools/a.sh`\n- Run `tools/second.sh`\n"

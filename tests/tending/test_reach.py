@@ -1,7 +1,10 @@
 """Edits of agents' own files: which files they reach, and what they leave alone."""
 
+from unittest import mock
+
 import pytest
 
+from memtend.adapters.journal import Journal
 from memtend.consolidation.operation import Operation
 from memtend.consolidation.tiers import tier_two_reasons
 from memtend.memory.config import Config
@@ -176,3 +179,22 @@ def test_each_file_is_tended_by_the_nearest_instance_alone(repo):
     commit_files(repo, configs | dict.fromkeys(["AGENTS.md", "web/AGENTS.md", "design/AGENTS.md"], AGENTS))
     tended = [snapshot_of(repo, instance).tended for instance in ("instance", "web/instance", "design")]
     assert tended == [["/AGENTS.md"], ["/web/AGENTS.md"], ["/design/AGENTS.md"]]
+
+
+def test_an_instruction_file_in_the_instances_folder_is_not_swept_into_a_commit(repo):
+    repo.commit({"AGENTS.md": AGENTS})
+    repo.append("AGENTS.md", "* A private thought\n")
+    repo.run("remember", "Tests run with pnpm test")
+    assert repo.consolidate()["commit"]
+    assert repo.git("status", "--porcelain") == "M instance/AGENTS.md"
+
+
+def test_an_approval_that_was_killed_after_its_commit_is_finished_by_the_next_run(repo):
+    commit_files(repo, {"AGENTS.md": AGENTS})
+    name = propose_lines(repo, "AGENTS.md", MEND)
+    with mock.patch.object(Journal, "finish", side_effect=OSError("disk full")):
+        approve(repo, name, ok=(2,))
+    repo.append("../AGENTS.md", "* Added meanwhile\n")
+    repo.consolidate()
+    assert repo.read("../AGENTS.md") == f"{MENDED}* Added meanwhile\n"
+    assert repo.git("show", "HEAD:AGENTS.md") == MENDED.strip()

@@ -2,14 +2,15 @@
 
 import os
 import posixpath
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from memtend.adapters.git import SYMLINK_MODE, Entry
+from memtend.adapters.git import SYMLINK_MODE, Entry, Git
 from memtend.adapters.revisions import Revision
 from memtend.checks.selection import possible_configs
 from memtend.memory import layout
-from memtend.memory.agent_files import ALWAYS_LOADED, can_be_tended, is_agent_file
+from memtend.memory.agent_files import ALWAYS_LOADED, LIKELY_PATHS, can_be_tended, is_agent_file
+from memtend.memory.text import decode
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,14 +45,35 @@ def _may_matter(revision: Revision, nearby: Mapping[str, Entry]) -> bool:
     prefixes = [config.removesuffix(layout.CONFIG) for config in configs]
     changed = {p for p in revision.paths & nearby.keys() if not any(layout.is_in_instance(p, at) for at in prefixes)}
     known = {path for path in changed if is_agent_file(path, nearby)}
-    if any(map(can_be_tended, changed - known)) or any(nearby[path].mode == SYMLINK_MODE for path in changed):
+    others = changed - known
+    if any(nearby[path].mode == SYMLINK_MODE for path in changed):
         return True
-    names = [os.fsencode(posixpath.basename(path)) for path in changed - known]
-    readers = [path for path in nearby if path in known or (names and posixpath.basename(path) in ALWAYS_LOADED)]
-    texts = revision.git.blobs([nearby[path].blob for path in readers]) if readers else []
-    for path, text in zip(readers, texts, strict=True):
-        is_link = nearby[path].mode == SYMLINK_MODE
-        leads = [word for word in (text or b"").split() if is_link or b"@" in word]
-        if leads and (path in known or any(name in word for name in names for word in leads)):
+    if any(map(can_be_tended, others)):
+        return _leads_past_agent_files(revision.git)
+    names = [posixpath.basename(path) for path in others]
+    above = {path for path in nearby if others and posixpath.basename(path) in ALWAYS_LOADED}
+    leads = _leads(revision.git, {path: nearby[path] for path in known | above})
+    return any(path in known or any(name in word for name in names) for path, word in leads)
+
+
+def _leads_past_agent_files(git: Git) -> bool:
+    """In most repositories nothing does, beyond a CLAUDE.md that stands for AGENTS.md."""
+    entries = git.with_env(GIT_LITERAL_PATHSPECS="0").index(*LIKELY_PATHS)
+    links = {path for path, entry in entries.items() if entry.mode == SYMLINK_MODE}
+    readers = {path: entry for path, entry in entries.items() if path in links or is_agent_file(path, entries)}
+    for path, word in _leads(git, readers):
+        name = word.rpartition("@")[2].partition("#")[0].rstrip(".,;:!?)*_")
+        if (path in links or can_be_tended(name)) and not is_agent_file(name, ()):
             return True
     return False
+
+
+def _leads(git: Git, files: Mapping[str, Entry]) -> Iterator[tuple[str, str]]:
+    """Each word that might name another file, with the file that holds it. It errs towards too many."""
+    contents = git.blobs([entry.blob for entry in files.values()]) if files else []
+    for (path, entry), content in zip(files.items(), contents, strict=True):
+        if entry.mode == SYMLINK_MODE:
+            yield path, os.fsdecode(content or b"")
+        elif content and b"@" in content:
+            words = decode(content).replace("\\ ", "\0").split()
+            yield from ((path, word.replace("\0", " ")) for word in words if "@" in word)

@@ -25,6 +25,8 @@ _TABLE: tuple[tuple[Kind, str], ...] = (
     ("memory", rf"(?:\.gemini/tmp/[^/]+/memory|\.letta/agents/[^/]+/memory|\.openclaw/workspace)/{_ANY_TEXT}"),
     ("prompt", r"\.claude/(?:commands|skills)/.*"),
 )
+# Git's globs for all that the table names and more, so that a hook need not list the whole repository.
+LIKELY_PATHS = (".*", "*/.*", "*[A-Z][A-Z][A-Z][A-Z]*.md", "*.mdc", "*copilot-instructions.md", "*memory-bank*")
 _ANY_ROW = f"(?:^|/)(?:{'|'.join(pattern for _, pattern in _TABLE)})$"
 _HOMES = (
     ".claude",
