@@ -1,87 +1,78 @@
-"""The part of test_action.py that runs inside the network namespace, with its own Gitea."""
+"""The parts of test_action.py that run inside the network namespace, each with its own Gitea."""
 
-import json
+import os
 import re
 import shutil
-import subprocess
 import sys
 from pathlib import Path
 
+from tests.support.act import Runner, copy_of_project
 from tests.support.gitea import Gitea
 from tests.support.repo import PROJECT_ROOT, WEEK, Repo
 from tests.support.samples import fake_token
 from tests.support.scheduled import Scheduled, push
 
 SOURCE = "acme/memtend@" + "a1" * 20
-COMPOSITE = "runs:\n  using: composite\n  steps:\n    - id: only\n      shell: bash\n      run: |\n        {}\n"
-# These three actions live on GitHub. The checkout leaves no credential behind, as the workflows ask.
-STAND_INS = {
-    "actions/checkout": "inputs: {ref: {default: main}}\n"
-    + COMPOSITE.format(
-        'git clone -q --depth 1 --branch "${{ inputs.ref }}" "$CLONE_URL" .'
-        ' && git remote set-url origin "$GITHUB_SERVER_URL/$GITHUB_REPOSITORY"'
-    ),
-    "actions/setup-python": "outputs: {python-path: {value: "
-    + json.dumps(sys.executable)
-    + "}}\n"
-    + COMPOSITE.format(":"),
-    "actions/create-github-app-token": 'outputs: {token: {value: "${{ inputs.private-key }}"}}\n'
-    + "inputs: {private-key: {}}\n"
-    + COMPOSITE.format(":"),
-}
+AGENTS = "# Notes for agents\n\n- Run `tools/glaze.sh` before a release\n- Keep commits small\n"
 
 
-class Runner:
-    def __init__(self, folder, scheduled, wheels):
-        self.folder, self.scheduled, self.wheels = folder, scheduled, wheels
-        action = folder / "memtend"
-        shutil.copytree(PROJECT_ROOT / "hooks", action / "hooks", ignore=shutil.ignore_patterns("__pycache__"))
-        for name in ("action.yml", "pyproject.toml", "README.md"):
-            shutil.copy(PROJECT_ROOT / name, action)
-        self.actions = {SOURCE: action}
-        texts = "".join(path.read_text(encoding="utf-8") for path in [action / "action.yml", *self.workflows()])
-        for name, pin in set(re.findall(r"uses: (actions/[\w-]+)(@\w+)", texts)):
-            self.actions[name + pin] = folder / name
-            (folder / name).mkdir(parents=True)
-            (folder / name / "action.yml").write_text(f"name: stand-in\n{STAND_INS[name]}", encoding="utf-8")
-
-    def workflows(self):
-        return (self.scheduled.repo.root / ".github/workflows").iterdir()
-
-    def act(self, kind, event, clone, *arguments, ok=(0,)):
-        """Run a workflow. act copies the clone where a workflow checks out its default ref."""
-        forge = self.scheduled.forge
-        clone.git("remote", "set-url", "origin", f"{forge.url}/{forge.repo}")
-        variables = {name: value for name, value in forge.env().items() if name != "GITHUB_TOKEN"}
-        variables |= {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": self.wheels, "CLONE_URL": forge.clone_url()}
-        clone.env |= {"ACT_DISABLE_VERSION_CHECK": "1", "XDG_CACHE_HOME": str(self.folder / "cache")}
-        command = ["act", event, "-W", f".github/workflows/memtend-{kind}.yml", "-P", "ubuntu-latest=-self-hosted"]
-        command += ["--no-cache-server", "-s", "GITHUB_TOKEN", *arguments]
-        command += [f"--env={name}={value}" for name, value in variables.items()]
-        command += [f"--local-repository={name}={path}" for name, path in self.actions.items()]
-        done = clone.sh(*command, ok=ok)
-        return done.stdout + done.stderr
-
-    def on_pull_request(self, kind, *arguments, ok=(0,)):
-        clone, event = self.scheduled.clone(branch=self.scheduled.pull()["head"]["ref"]), self.folder / "event.json"
-        clone.git("fetch", "-q", "--unshallow")
-        pull = self.scheduled.caught_up()
-        event.write_text(json.dumps({"action": "edited", "pull_request": pull}), encoding="utf-8")
-        return self.act(kind, "pull_request", clone, "--eventpath", str(event), *arguments, ok=ok)
+def follow_the_readme(repo, folder, wheels):
+    """Install and set up by its very commands, as somebody who has uv and neither memtend nor pre-commit."""
+    section = (PROJECT_ROOT / "README.md").read_text("utf-8").partition("## Use it on your repository")[2]
+    install, set_up = re.findall(r"(?ms)^```sh\n(.*?)^```$", section)[:2]
+    programs = repo.home / ".local/bin"
+    programs.mkdir(parents=True)
+    for name in ("uv", "git"):
+        (programs / name).symlink_to(shutil.which(name))
+    user = Repo(repo.root)
+    user.env = {name: value for name, value in user.env.items() if not name.startswith(("UV_", "XDG_", "PYTHON"))}
+    user.env |= {"UV_OFFLINE": "1", "UV_FIND_LINKS": wheels, "UV_PYTHON": sys.executable}
+    user.env["PATH"] = f"{programs}{os.pathsep}{os.defpath}"
+    clone = copy_of_project(folder / "memtend")
+    user.sh("sh", "-ec", f'cd "$1"\n{install}', "-", clone)
+    shutil.rmtree(clone)
+    assert "Passed" in user.sh("sh", "-ec", set_up).stderr
+    assert (programs / "memtend").exists() and user.git("status", "--porcelain") == ""
 
 
-def require_loopback_only():
-    links = subprocess.run(["ip", "-o", "link", "show", "up"], capture_output=True, encoding="utf-8", check=True)
-    assert re.findall(r"^\d+: (\S+):", links.stdout, re.MULTILINE) == ["lo"], "act may run only with no network"
+def from_the_readme(folder, wheels):
+    repo = Repo(folder / "repo")
+    repo.root.mkdir()
+    repo.git("init", "-q", "-b", "main")
+    repo.commit({"../AGENTS.md": AGENTS, "../tools/glaze.sh": "echo checking the glaze recipes\n"})
+    repo.git("mv", "tools/glaze.sh", "tools/recipes.sh")
+    repo.git("commit", "-qm", "Name the script for what it checks")
+    rename = repo.git("rev-parse", "HEAD")
+    with Gitea() as forge:
+        scheduled = Scheduled(forge, repo)
+        repo.git("remote", "add", "origin", forge.clone_url("owner"))
+        repo.git("push", "-q", "-u", "origin", "main")
+        follow_the_readme(repo, folder, wheels)
+        runner = Runner(folder, scheduled, wheels)
+
+        runner.act("consolidate", "schedule", scheduled.clone())
+        assert "+- Run `tools/recipes.sh` before a release" in scheduled.diff("AGENTS.md")
+        assert rename[:7] in scheduled.pull()["body"] and scheduled.base().read("../AGENTS.md") == AGENTS
+        runner.on_pull_request("check")
+
+        # The sync can write, so it must run the base's action and not the review's.
+        action = "../.github/actions/memtend/action.yml"
+        original = repo.read(action)
+        push(scheduled.branch(), {action: original.replace("-m memtend.cli.action", "-c 'exit(1)'")})
+        runner.on_pull_request("sync")
+        push(scheduled.branch(), {action: original})
+
+        scheduled.merge("squash")
+        assert scheduled.base().read("../AGENTS.md") == AGENTS.replace("glaze.sh", "recipes.sh")
 
 
-def story(folder, wheels):
+def from_a_source(folder, wheels):
     repo = Repo.create(folder / "repo", copy=WEEK)
     repo.run("init", "--source", f"https://forge.test/{SOURCE}")
     repo.commit()
     with Gitea() as forge:
         scheduled = Scheduled(forge, repo)
-        runner = Runner(folder, scheduled, wheels)
+        runner = Runner(folder, scheduled, wheels, {SOURCE: copy_of_project(folder / "memtend")})
 
         log = runner.act("consolidate", "workflow_dispatch", scheduled.clone())
         assert "production migration" in scheduled.diff() and forge.env()["GITHUB_TOKEN"] not in log
@@ -100,5 +91,5 @@ def story(folder, wheels):
 
 
 if __name__ == "__main__":
-    require_loopback_only()
-    story(Path(sys.argv[1]), sys.argv[2])
+    story = {"readme": from_the_readme, "source": from_a_source}[sys.argv[1]]
+    story(Path(sys.argv[2]), sys.argv[3])
