@@ -96,6 +96,15 @@ def test_a_rule_that_would_keep_memory_out_of_git_is_pointed_out(fresh, rule, re
     assert "ignores" not in fresh.run("init").stdout
 
 
+def test_a_minimal_instance_goes_where_git_will_see_it(fresh):
+    fresh.write("../.gitignore", "instance/\n")
+    assert "ignores" not in fresh.run("init", "--minimal").stdout
+    assert "nothing was changed" in fresh.run("init").stdout
+    fresh.commit()
+    assert "agent-memory/config.md" in fresh.git("ls-files") and "instance: agent-memory" in fresh.read(SCHEDULE)
+    assert fresh.consolidate()["commit"] is None
+
+
 def test_memory_that_could_be_imported_is_listed(fresh):
     fresh.write("../memory-bank/projectbrief.md", "# Brief\n\n- Atlas sends invoices\n")
     assert "memtend import" in fresh.run("init").stdout

@@ -19,6 +19,8 @@ from memtend.memory.layout import DEFAULT_PREFIX
 from memtend.memory.repository import Repository
 from memtend.memory.snapshot import Snapshot
 
+SPARE_PREFIX = "agent-memory/"  # for a repository that ignores the default, as the usual .gitignore for Python does
+
 
 @dataclass(frozen=True, slots=True)
 class Workspace:
@@ -93,9 +95,11 @@ def open_workspace(instance: str | os.PathLike[str] | None = None) -> Workspace:
 
 
 def find_instances(git: Git) -> list[str]:
-    """The prefixes of the instances in the two usual places, and of those that git tracks."""
+    """The prefixes of the instances in the usual places, and of those that git tracks."""
     tracked = git.with_env(GIT_LITERAL_PATHSPECS="0").paths("ls-files", "-z", "--", f"*/{layout.CONFIG}")
-    prefixes = dict.fromkeys([DEFAULT_PREFIX, "", *(path.removesuffix(layout.CONFIG) for path in tracked)])
+    prefixes = dict.fromkeys(
+        [DEFAULT_PREFIX, SPARE_PREFIX, "", *(path.removesuffix(layout.CONFIG) for path in tracked)]
+    )
     return [prefix for prefix in prefixes if holds_instance(git.root / prefix)]
 
 

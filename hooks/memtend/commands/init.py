@@ -10,7 +10,7 @@ from memtend.adapters.git import Git
 from memtend.adapters.install_source import Source, installed_source, named_source, own_program
 from memtend.adapters.remote import origin_url
 from memtend.adapters.transaction import IGNORE_EVERYTHING
-from memtend.adapters.workspace import Workspace, find_instances, holds_instance, open_workspace
+from memtend.adapters.workspace import SPARE_PREFIX, Workspace, find_instances, holds_instance, open_workspace
 from memtend.commands import vendored_action
 from memtend.commands.workflows import DUTIES, read_workflows
 from memtend.errors import MemtendError
@@ -55,7 +55,7 @@ def init(
     source: str | None = None,
     dry_run: bool = False,
 ) -> Setup:
-    setup = Setup(_workspace(instance))
+    setup = Setup(_workspace(instance, minimal))
     origin = named_source(source) if source else installed_source()
     _add_instance(setup, personal, minimal)
     _note_if_ignored(setup)
@@ -76,10 +76,14 @@ def init(
     return setup
 
 
-def _workspace(instance: str | None) -> Workspace:
+def _workspace(instance: str | None, minimal: bool) -> Workspace:
     git = Git.discover()
     if instance is None:
-        return open_workspace() if find_instances(git) else Workspace(git, layout.DEFAULT_PREFIX)
+        if find_instances(git):
+            return open_workspace()
+        # Scripts count on a plain `init` writing instance/, so that one only gets a note.
+        is_ignored = minimal and git.ignored([layout.DEFAULT_PREFIX + layout.CONFIG])
+        return Workspace(git, SPARE_PREFIX if is_ignored else layout.DEFAULT_PREFIX)
     folder = Path(instance).resolve()
     if not folder.is_relative_to(git.root) or ".git" in folder.relative_to(git.root).parts:
         raise MemtendError("this is outside the repository's files", "Name a folder inside it.", path=instance)
