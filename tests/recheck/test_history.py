@@ -59,9 +59,12 @@ def test_the_cause_of_a_merged_change_is_the_commit_on_its_branch(project):
     assert [stale.cause.subject for stale in project.stale()] == ["Drop the glaze check"]
 
 
-def test_a_staged_deletion_is_told_of_the_symbols_that_go_with_it(project):
+def test_a_staged_change_to_memory_is_told_of_the_symbols_that_it_takes_away(project):
     project.commit({"a.py": "def fetch_potter(): ...\n", "AGENTS.md": "Call `fetch_potter`\n"})
     project.repo.git("rm", "-q", "a.py")
+    assert project.repo.findings("--staged") == []
+    project.repo.append("../AGENTS.md", "Keep commits small\n")
+    project.repo.git("add", "-A")
     assert [finding["rule"] for finding in project.repo.findings("--staged")] == ["stale/symbol"]
 
 

@@ -73,7 +73,7 @@ def check_revision(
     if "stale" in only:
         from memtend.commands.check_stale import removed_by, stale_in_revision
 
-        removed = removed_by(revision)
+        removed = removed_by(revision, tree)
         everything = all_memory(tree, instance) if removed else None
         findings += stale_in_revision(revision, tree, selections[0], everything, removed)
     return selections[0].paths, findings

@@ -1,6 +1,6 @@
 """The gate's `stale` check: which files it rechecks, and how far back it looks."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 
 from memtend.adapters.git import Git
 from memtend.adapters.revisions import Revision
@@ -10,7 +10,7 @@ from memtend.checks.selection import Selection
 from memtend.checks.stale import finding_for
 from memtend.commands.recheck import homes_of, recheck
 from memtend.memory import layout
-from memtend.recheck.manifests import is_manifest
+from memtend.recheck.manifests import declared, is_manifest
 from memtend.recheck.moves import folders_of
 from memtend.recheck.sources import is_source
 from memtend.recheck.stale import Stale
@@ -35,7 +35,8 @@ def stale_in_revision(
         others = {path: home for path, home in all_homes.items() if path not in homes}
         depth = _COMMITS_READ_BY_A_HOOK if commit else 0  # the index is one step from HEAD
         touched = {*removed, *revision.paths}
-        elsewhere = recheck(git, tree, others, commit, depth=depth, symbols_among=old_code)
+        # To be sure of a symbol we must read all the code, which is too much to ask of a commit of code alone.
+        elsewhere = recheck(git, tree, others, commit, depth=depth, symbols_among=old_code if homes else ())
         found += [stale for stale in elsewhere if (stale.source or stale.thing) in touched]
     return _findings(found, everything or changed)
 
@@ -46,7 +47,16 @@ def _findings(found: list[Stale], selection: Selection) -> list[Finding]:
     return [finding_for(stale, inside.get(stale.path, "")) for stale in found]
 
 
-def removed_by(revision: Revision) -> set[str]:
-    """The files and folders that a change deletes, and the manifests that it may take something out of."""
+def removed_by(revision: Revision, tree: StoredTree) -> set[str]:
+    """The files and folders that a change deletes, and the manifests in which it drops or alters something."""
     folders = {folder for path in revision.deleted for folder in folders_of(path)}
-    return {*revision.deleted, *folders, *filter(is_manifest, revision.paths)}
+    return {*revision.deleted, *folders, *_altered_manifests(revision, tree)}
+
+
+def _altered_manifests(revision: Revision, tree: StoredTree) -> Iterator[str]:
+    edited = {path: old for path, old in revision.differences[0].items() if old and path in tree and is_manifest(path)}
+    for path, old in edited.items():
+        contents = revision.git.blobs([old.blob, tree.entries[path].blob])
+        before, after = (declared(path, content or b"") or {} for content in contents)
+        if not before.items() <= after.items():
+            yield path

@@ -4,13 +4,10 @@ import posixpath
 from collections.abc import Collection, Mapping
 
 from memtend.adapters.git import Git
-from memtend.adapters.past import Past
 from memtend.adapters.trees import Tree, is_outside
 from memtend.checks.selection import Selection
 from memtend.checks.stale import describes_the_present, finding_for, home_of
 from memtend.checks.waivers import without_waived
-from memtend.recheck.pages import Page
-from memtend.recheck.search import find_stale
 from memtend.recheck.stale import Stale
 
 
@@ -36,10 +33,15 @@ def recheck(
 
     To save time, look back only `depth` commits, or only for symbols that the blobs in `symbols_among` held.
     """
+    if not homes:
+        return []
+    # A commit of code alone should not pay for these imports.
+    from memtend.adapters.past import Past
+    from memtend.recheck.pages import Page
+    from memtend.recheck.search import find_stale
+
     tree.preload(homes)
     pages = [Page(path, home, document) for path, home in homes.items() if (document := tree.files.document(path))]
-    if not pages:
-        return []
     found = find_stale(pages, Past(git, tree, commit, depth), symbols_among)
     findings = [finding_for(stale) for stale in found]
     kept = set(without_waived(list(dict.fromkeys(findings)), tree.files))
