@@ -103,6 +103,14 @@ def test_a_script_renamed_and_changed_at_once_is_mended_only_by_approval(repo):
     assert repo.proposal("+- `yarn verify` - lints")
 
 
+def test_a_folder_that_was_emptied_into_another_does_not_take_its_name(repo):
+    notes = {"../todo/a.md": "Mix the slip\n", "../done/b.md": "Fire the kiln\n"}
+    repo.commit(notes | {"../AGENTS.md": "- Work goes from `todo/` to review, and is then closed\n"})
+    repo.git("mv", "todo/a.md", "done/a.md")
+    repo.commit()
+    assert repo.consolidate()["to_rewrite"] and repo.proposals() == []
+
+
 def test_a_rejected_mend_stays_rejected_when_its_line_is_reworded(repo):
     with_tools(repo, {"../AGENTS.md": "- Run `tools/glaze.sh`\n"})
     moved(repo)

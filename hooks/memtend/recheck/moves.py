@@ -56,10 +56,23 @@ def fate_of_folder(history: History, folder: str, files: Sequence[str]) -> Fate 
     place, count = places.most_common(1)[0]
     if count <= len(asked) / 2:
         return Fate()
+    if posixpath.basename(place) != posixpath.basename(folder) and _was_emptied(history, folder, asked[0]):
+        return Fate()
     # Files that left one at a time may have only emptied the folder, as in a queue.
     left_together = len({history.changes_to(file)[0].step for file in asked}) == 1
     is_same_folder = left_together or posixpath.basename(place) == posixpath.basename(folder)
     return Fate(place, is_certain=is_same_folder and len(places) == 1)
+
+
+def _was_emptied(history: History, folder: str, file: str) -> bool:
+    """Whether its file went to a folder that was already there, as from `todo/` to `done/`. That is no new name."""
+    step = history.changes_to(file)[0].step
+    rename = (history.witness.renames(step) or {}).get(file)
+    if rename is None:
+        return False
+    place = rename.to.removesuffix(file.removeprefix(folder))
+    inside = (path for path in {*history.files, *history.log.changes} if path.startswith(f"{place}/"))
+    return not folder.startswith(f"{place}/") and any(history.blob_at(path, step + 1) != "" for path in inside)
 
 
 def _rewritten_elsewhere(history: History, path: str, step: int) -> Rename | None:
