@@ -130,10 +130,11 @@ class _Search:
             return None  # the line gives both names
         has_rivals = sum(other < written for other in steps.values()) > 1 or set(namesakes) - {fate.now}
         fits = not _is_drawn(mention) or posixpath.dirname(fate.now) == posixpath.dirname(path)
-        is_certain = fate.is_certain and was_true and fits and not has_rivals
+        is_sure = fate.is_certain and fits and not has_rivals
+        is_certain = is_sure and was_true
         cause = history.witness.cause(step, path)
         place = (mention.page.path, mention.index + 1, mention.start, mention.end)
-        return Stale(*place, mention.text, "path", path, cause, replacement, is_certain, was_true)
+        return Stale(*place, mention.text, "path", path, cause, replacement, is_certain, was_true, is_sure_move=is_sure)
 
     def _files_of(self, path: str) -> list[str]:
         return [file for file in self._gone_files if file.startswith(f"{path}/")] or [path]

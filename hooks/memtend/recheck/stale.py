@@ -31,3 +31,4 @@ class Stale:
     is_certain: bool = False  # the replacement needs nobody's judgement
     was_true: bool = True  # false if the thing had already gone when the line was written
     source: str = ""  # the manifest or source file that held the thing; empty for a path
+    is_sure_move: bool = False  # a path's replacement would be certain if the line were older than the move

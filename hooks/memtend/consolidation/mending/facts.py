@@ -43,7 +43,7 @@ def passages_in(document: Document, lines: Sequence[StaleLine]) -> list[Passage]
     for line in lines:
         fact = fact_at.get(line.number)
         if fact and fact.is_live and fact.is_readable and (stated := _outside_the_bracket(line)).mentions:
-            by_fact.setdefault(fact, []).append(stated)
+            by_fact.setdefault(fact, []).append(_aged_by(fact, stated))
     return passages + [Passage(tuple(own), fact) for fact, own in by_fact.items()]
 
 
@@ -65,6 +65,16 @@ def _outside_the_bracket(line: StaleLine) -> StaleLine:
     """A fact's source says where it was learnt, which no later commit changes."""
     start, end = find_bracket(line.text) or (0, 0)
     return line.keeping(mention for mention in line.mentions if not start <= mention.start < end)
+
+
+def _aged_by(fact: Fact, line: StaleLine) -> StaleLine:
+    """Git dates a line by the run that filed it, but a capture may have waited there since before the rename."""
+    return line.keeping(
+        replace(mention, is_certain=True)
+        if mention.is_sure_move and fact.date and str(fact.date) <= mention.cause.day
+        else mention
+        for mention in line.mentions
+    )
 
 
 def _dated(lines: tuple[str, ...], day: date) -> tuple[str, ...]:
