@@ -109,3 +109,27 @@ def test_a_placeholder_or_an_example_is_not_a_symbol_of_the_code(project, text):
     project.commit({"a.js": "function fireKiln() { return process.env.KILN_ID }\n", "AGENTS.md": f"{text}\n"})
     project.commit({"a.js": "\n"})
     assert project.stale() == []
+
+
+@pytest.mark.parametrize(
+    ("old", "before", "after", "new"),
+    [
+        ("KILN_URL", 'os.environ["KILN_URL"]', 'os.environ["KILN_BASE_URL"]', "KILN_BASE_URL"),
+        ("KILN_URL", 'os.environ["KILN_URL"]', 'os.environ["DEBUG"]', ""),
+        ("get_pot", "def get_pot():\n    return db.pot", "def load_pot():\n    return db.pot", "load_pot"),
+        ("get_pot", "def get_pot():\n    return db.pot", "def get_kiln():\n    return db.kiln", ""),
+        ("get_pot", "def get_pot(): ...\ndef get_kiln(): ...", "def get_kiln(): ...", ""),
+    ],
+)
+def test_a_name_that_took_an_old_ones_place_is_offered_but_not_certain(project, old, before, after, new):
+    project.commit({"app.py": f"{before}\n", "AGENTS.md": f"- Use `{old}`\n"})
+    project.commit({"app.py": f"{after}\n"})
+    assert [(stale.text, stale.replacement, stale.is_certain) for stale in project.stale()] == [(old, new, False)]
+
+
+def test_a_neighbours_script_does_not_stand_in_for_a_packages_own(project):
+    text = "- Start with `pnpm dev`\n- The server: `pnpm --filter api dev`\n- Or `cd ../api && pnpm dev`\n"
+    manifests = {f"{name}/package.json": package_json(scripts={"dev": name}) for name in ("web", "api")}
+    project.commit({**manifests, "web/AGENTS.md": text})
+    project.commit({"web/package.json": package_json(scripts={"start": "web"})})
+    assert [(stale.line, stale.replacement) for stale in project.stale("web/AGENTS.md")] == [(1, "start")]

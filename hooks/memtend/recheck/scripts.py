@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from difflib import SequenceMatcher
 from fnmatch import fnmatchcase
+from functools import partial
 
 from memtend.recheck.declarations import Declarations, Declared
 from memtend.recheck.history import History
@@ -17,6 +18,7 @@ _COMMAND = re.compile(
     rf"(?<![\w-])(?P<program>npm|pnpm|yarn|bun|composer|make|just){_OPTIONS}(?P<run> run(?:-script)?{_OPTIONS}(?= \w))?"
     r" (?P<it>[A-Za-z](?:[\w:./-]*\w)?+)(?![\w*<{=]|[:-][*<{\[])"
 )
+_ANOTHER_FOLDER = re.compile(r"\bcd | --(?:filter|workspace|prefix|cwd|dir|recursive)| -[CFwr]\b|\w/")
 _LIKELY_THE_SAME = 0.65  # how alike two commands must be
 _WORKS_WITHOUT_A_SCRIPT = ("install", "publish", "version", "pack", "audit", "update", "outdated", "link", "init")
 
@@ -32,13 +34,20 @@ def stale_scripts(pages: Pages, history: History, ages: Ages, declarations: Decl
             suspects[mention] = key
     ages.prepare(suspects)
     for mention, key in suspects.items():
-        # A command may be run from any folder, so a manifest anywhere will do.
-        ending = declarations.ending(ages.written(mention), lambda entries, key=key: _defines(entries, key))  # type: ignore[misc]
+        written, defines = ages.written(mention), partial(_defines, key=key)
+        ending = declarations.ending(written, defines, _where_it_runs(mention))
+        ending = ending or declarations.ending(written, defines)
         if ending:
             new_name, is_certain = _renamed_to(key, *ending, declarations)
             place = (mention.page.path, mention.index + 1, mention.start, mention.end)
             cause = history.witness.cause(*ending)
             yield Stale(*place, mention.text, "script", key[1], cause, new_name, is_certain, source=ending[1])
+
+
+def _where_it_runs(mention: Mention) -> str:
+    """A neighbour's script of the same name is no use to a package, unless the line goes there. Empty for anywhere."""
+    goes_elsewhere = mention.is_fenced and re.search(r"(?m)^\W*cd ", mention.page.document.text)
+    return "" if goes_elsewhere or _ANOTHER_FOLDER.search(mention.line) else mention.page.home
 
 
 def _runs_a_script(mention: Mention, found: re.Match[str], declarations: Declarations) -> bool:

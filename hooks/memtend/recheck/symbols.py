@@ -103,7 +103,30 @@ def _judge(history: History, mention: Mention, written: int, files: list[str]) -
         return None
     kind: Kind = "env" if "env" in kinds else "symbol"
     place = (mention.page.path, mention.index + 1, mention.start, mention.end)
-    return Stale(*place, name, kind, name, history.witness.cause(*ending), source=ending[1])
+    new_name = _renamed_to(history, mention, kind, *ending)
+    return Stale(*place, name, kind, name, history.witness.cause(*ending), new_name, source=ending[1])
+
+
+def _renamed_to(history: History, mention: Mention, kind: Kind, step: int, path: str) -> str:
+    """The one new name that took the old one's place in the code. It is likely, and never certain."""
+    before, after, now = (
+        (history.content_at(path, state) or b"").decode(errors="replace") for state in (step + 1, step, 0)
+    )
+    old = rf"\b{mention.text}\b"
+    old_lines, new_lines = ([line.strip() for line in text.splitlines()] for text in (before, after))
+    # Many definitions open alike, so a symbol must also go on as it did.
+    length = 1 if kind == "env" else 2
+    places = ["\n".join(old_lines[at : at + length]) for at, line in enumerate(old_lines) if re.search(old, line)]
+    new_text = "\n".join(new_lines)
+    found: set[str] = set()
+    for place in (place for place in places if len(place) < _LONGEST_LINE):
+        first, *rest = map(re.escape, re.split(old, place))
+        found.update(re.findall(rf"(?m)^{first}(?P<new>\w+){'(?P=new)'.join(rest)}$", new_text))
+    found &= set(re.findall(r"\w+", now))
+    found -= set(re.findall(r"\w+", f"{before} {mention.line}"))
+    if kind == "env":
+        found = {name for name in found if set(name.split("_")) & set(mention.text.split("_"))}
+    return found.pop() if len(found) == 1 else ""
 
 
 def _holds(name: bytes, _path: str, content: bytes) -> bool:
