@@ -38,6 +38,8 @@ def run(args: argparse.Namespace) -> int:
 
 def _show(undone: Undone) -> None:
     say(f"Undoing the run in {undone.run[:7]} puts memory back as it was:", "bold")
+    if not (undone.undoing.restored or undone.undoing.archived):
+        say("  No fact changes. What you approved stays; take that back with `git revert`.")
     for fact in undone.undoing.restored:
         say(f"  live again  {fact.path.rpartition('/')[2]}: {fact.text}", "green")
     for fact in undone.undoing.archived:
