@@ -27,19 +27,19 @@ def home_of(path: str) -> str:
     return re.split(r"(?:^|/)(?:\.[^/]+|memory-bank|memories)/", f"{posixpath.dirname(path)}/")[0].rstrip("/")
 
 
-def finding_for(stale: Stale, in_instance: str = "") -> Finding:
-    """`in_instance` is the file's path in its instance, if it is in one."""
+def finding_for(stale: Stale, in_instance: str = "", *, can_fix: bool = True) -> Finding:
+    """`in_instance` is the file's path in its instance, if it is in one. `can_fix`: `--fix` may edit the file."""
     rule, message = _rule_and_message(stale)
     if stale.cause.commit:
         message += f" ({stale.cause.commit[:7]}: {shortened(stale.cause.subject)})"
-    return Finding(rule, "warning", stale.path, stale.line, message, _remedy(stale, in_instance))
+    return Finding(rule, "warning", stale.path, stale.line, message, _remedy(stale, in_instance, can_fix))
 
 
-def _remedy(stale: Stale, in_instance: str) -> str:
+def _remedy(stale: Stale, in_instance: str, can_fix: bool) -> str:
     """One that the policy check has nothing to say against."""
     if layout.scope_of(in_instance) in ("core", "user"):
         return "Update the line, stage it, and run `memtend approve --staged`."
-    if stale.is_certain:
+    if stale.is_certain and can_fix:
         return "Run `memtend check --fix`." if in_instance else "Update the line, or run `memtend check --fix`."
     if in_instance:
         return "End the fact with `; valid_until: DATE`, and add a line for what is true now."

@@ -10,6 +10,8 @@ from memtend.checks.selection import Selection
 from memtend.checks.stale import finding_for
 from memtend.commands.recheck import homes_of, recheck
 from memtend.memory import layout
+from memtend.memory.agent_files import can_be_tended, kind_of
+from memtend.memory.snapshot import Snapshot
 from memtend.recheck.manifests import declared, is_manifest
 from memtend.recheck.moves import folders_of
 from memtend.recheck.sources import is_source
@@ -19,7 +21,7 @@ _COMMITS_READ_BY_A_HOOK = 1000
 
 
 def stale_in_work_tree(git: Git, tree: WorkTree, selection: Selection) -> list[Finding]:
-    return _findings(recheck(git, tree, homes_of(selection)), selection)
+    return _findings(recheck(git, tree, homes_of(selection)), selection, tree.files)
 
 
 def stale_in_revision(
@@ -38,13 +40,18 @@ def stale_in_revision(
         # To be sure of a symbol we must read all the code, which is too much to ask of a commit of code alone.
         elsewhere = recheck(git, tree, others, commit, depth=depth, symbols_among=old_code if homes else ())
         found += [stale for stale in elsewhere if (stale.source or stale.thing) in touched]
-    return _findings(found, everything or changed)
+    return _findings(found, everything or changed, tree.files)
 
 
-def _findings(found: list[Stale], selection: Selection) -> list[Finding]:
+def _findings(found: list[Stale], selection: Selection, files: Snapshot) -> list[Finding]:
     instances = selection.instances.items() if found else ()
     inside = {prefix + path: path for prefix, paths in instances for path in paths}
-    return [finding_for(stale, inside.get(stale.path, "")) for stale in found]
+    return [finding_for(stale, inside.get(stale.path, ""), can_fix=_can_fix(stale.path, files)) for stale in found]
+
+
+def _can_fix(path: str, files: Snapshot) -> bool:
+    document = files.document(path)
+    return bool(document and not document.text_obstacle and can_be_tended(path) and kind_of(path) != "prompt")
 
 
 def removed_by(revision: Revision, tree: StoredTree) -> set[str]:
