@@ -223,3 +223,13 @@ def test_following_each_remedy_draws_nothing_new(repo):
     repo.git("add", "-A")
     repo.run("approve", "--staged", "--yes", "--today", TODAY)
     assert repo.findings("--staged") == [] and repo.findings() == []
+
+
+def test_a_new_version_is_proposed_for_a_fact_that_ends_with_the_old_one(repo):
+    fact = "- The UI is on React 17 (confirmed, 2026-06-01, source: Ada)\n"
+    repo.commit({"../package.json": '{"dependencies": {"react": "17"}}', NOTES: fact})
+    repo.commit({"../package.json": '{"dependencies": {"react": "19"}}'})
+    repo.consolidate()
+    assert repo.read(NOTES) == fact
+    approve_all(repo)
+    assert "React 19" in repo.live(NOTES) and "React 17" not in repo.live(NOTES) and is_settled(repo)

@@ -38,7 +38,8 @@ def leftovers_json(leftovers: Sequence[Leftover]) -> list[dict[str, object]]:
 
 def _named(mention: Stale) -> str:
     now = f"now {_quoted(mention.replacement)}" if mention.replacement else "gone"
-    return f"{_quoted(mention.text)} ({now})"
+    name = f"{mention.thing} {mention.text}" if mention.kind == "version" else mention.text
+    return f"{_quoted(name)} ({now})"
 
 
 def _quoted(text: str) -> str:

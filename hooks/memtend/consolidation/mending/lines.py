@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
+from memtend.memory.bracket import find_bracket
 from memtend.memory.document import Document
 from memtend.memory.text import digest
 from memtend.recheck.stale import Stale
@@ -28,11 +29,12 @@ class StaleLine:
     @property
     def mends(self) -> list[Stale]:
         """Not a version that the line goes on to explain: "SDK 35 (Android 15)" would be half mended, and false."""
+        stated, _ = find_bracket(self.text) or (len(self.text), 0)  # a fact's bracket is no such remark
         return [
             mention
             for mention in self.mentions
             if mention.replacement
-            and not (mention.kind == "version" and _REMARK_WITH_A_NUMBER.match(self.text, mention.end))
+            and not (mention.kind == "version" and _REMARK_WITH_A_NUMBER.match(self.text, mention.end, stated))
         ]
 
     def keeping(self, mentions: Iterable[Stale]) -> "StaleLine":
