@@ -133,3 +133,19 @@ def test_a_neighbours_script_does_not_stand_in_for_a_packages_own(project):
     project.commit({**manifests, "web/AGENTS.md": text})
     project.commit({"web/package.json": package_json(scripts={"start": "web"})})
     assert [(stale.line, stale.replacement) for stale in project.stale("web/AGENTS.md")] == [(1, "start")]
+
+
+@pytest.mark.parametrize(
+    ("line", "is_stale"),
+    [
+        ("`make seed`: used to fill the database", True),
+        ("Run `make seed` if a table was dropped", True),
+        ("Fill it with `make seed` (observed, 2026-06-01, source: what was said)", True),
+        ("`make seed` used to fill the database", False),
+        ("`make seed` was removed, if you wonder", False),
+    ],
+)
+def test_a_word_of_the_past_counts_only_when_it_is_said_of_the_thing(project, line, is_stale):
+    project.commit({"Makefile": "seed:\n\tpython seed.py\n", "AGENTS.md": f"- {line}\n"})
+    project.commit({"Makefile": "\n"})
+    assert bool(project.stale()) == is_stale

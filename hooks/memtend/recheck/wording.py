@@ -2,15 +2,18 @@
 
 import re
 
+from memtend.memory.bracket import find_bracket
+
 _CODE = re.compile(r"`[^`]*(?:`|$)|\S*\w[/_.]\w\S*")
 _SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)[.!?;]\s")
 _ITEM = re.compile(r"(\s*)(?:[-*+]|\d+[.)])\s")
 _SUPERSEDED = re.compile(r"(?i)valid[_ ]until|~~")
 _PAST = re.compile(
     r"(?i)\b(?:removed|deleted|renamed|dropped|retired|replaced|superseded|moved|migrated|merged into|upgraded|gone"
-    r"|switched|deprecated|obsolete|no longer|any ?more|(?<!is )(?<!are )(?<!be )used to|formerly|previously|originally"
-    r"|historically|was|were|had|until 20\d\d|(?:does|do)(?: not|n't) exist)\b"
+    r"|switched|deprecated|obsolete|no longer|any ?more|(?<!is )(?<!are )(?<!be )(?<![:|(—–-] )used to"
+    r"|formerly|previously|originally|historically|was|were|had|until 20\d\d|(?:does|do)(?: not|n't) exist)\b"
 )
+_CONDITION = re.compile(r"(?i)\b(?:if|unless|whenever)\b[^,]*")  # "if a file was changed" tells of no past
 _REPORT = re.compile(
     r"(?i)[\W\d]*?(?:\[x\]|✅|(?:added|created|fixed|implemented|updated|refactored|completed|built"
     r"|wrote|changed|extracted|bumped|resolved|root cause)\b)"
@@ -32,12 +35,14 @@ def takes_as_present(lead_in: str, before: str, after: str) -> bool:
     """Of the name that stands between two parts of a line. `lead_in` is the text that the line carries on from."""
     if _SUPERSEDED.search(before + after) or _REPORT.match(before) or _REPORT.match(lead_in):
         return False
+    if bracket := find_bracket(after):  # a fact's source says where it was learnt, not whether it holds
+        after = after[: bracket[0]]
     before = lead_in + (_ITEM.sub("", before, count=1) if is_item(before) else before)
     if before.count("`") % 2:
         after = f"`{after}"
     lead = _SENTENCE_END.split(_CODE.sub("_", before))[-1]
     rest = _SENTENCE_END.split(_CODE.sub("_", after).replace(";", ","))[0]
-    return not (_PAST.search(f"{lead} {rest}") or _RULED_OUT.search(lead))
+    return not (_PAST.search(f"{lead} {_CONDITION.sub('', rest)}") or _RULED_OUT.search(lead))
 
 
 def is_heading_of_the_past(title: str) -> bool:
