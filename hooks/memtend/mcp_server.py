@@ -34,8 +34,10 @@ INSTRUCTIONS = (
 _READS = ToolAnnotations(read_only_hint=True, open_world_hint=False)
 _APPENDS = ToolAnnotations(read_only_hint=False, destructive_hint=False, open_world_hint=False)
 
-Entity = Annotated[str, Field(description="Who or what it is about, such as people/mara-voss")]
-Source = Annotated[str, Field(description="Where you learned it. Always give the URL of anything read on the web.")]
+EntityArgument = Annotated[str, Field(description="Who or what it is about, such as people/mara-voss")]
+SourceArgument = Annotated[
+    str, Field(description="Where you learned it. Always give the URL of anything read on the web.")
+]
 KeyOrText = Annotated[str, Field(description="A fact's key, or its exact text")]
 Json = dict[str, Any]
 
@@ -75,10 +77,10 @@ class Tools:
         self,
         text: Annotated[str, Field(description="One durable fact, in one sentence")],
         key: Annotated[str, Field(description="A stable name, such as test_command; it replaces the old value")] = "",
-        entity: Entity = "",
+        entity: EntityArgument = "",
         scope: Literal["project", "shared", "agent", "user"] = "project",
         origin: Literal["observed", "inferred"] = "observed",
-        source: Source = "",
+        source: SourceArgument = "",
     ) -> Json:
         """Save a fact for later sessions. Not for secrets, task status or command output."""
         with self._workspace() as workspace:
@@ -100,9 +102,9 @@ class Tools:
         text: Annotated[str, Field(description="What to do, or what is true, instead")],
         tag: Annotated[str, Field(description=f"One of {', '.join(TAGS)}")],
         rule: Annotated[bool, Field(description="The person said always or never")] = False,
-        entity: Entity = "",
+        entity: EntityArgument = "",
         skill: Annotated[str, Field(description="The skill that was in use")] = "",
-        source: Source = "",
+        source: SourceArgument = "",
     ) -> Json:
         """Record that the person corrected you. A change to your standing rules waits for their approval."""
         with self._workspace() as workspace:

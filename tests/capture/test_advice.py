@@ -9,7 +9,7 @@ import pytest
 from memtend.adapters.workspace import open_workspace
 from memtend.capture.advice import Advice
 from memtend.commands.advise import gather_advice
-from memtend.consolidation.comments import commenting
+from memtend.consolidation.comments import comment_edits
 from memtend.memory.snapshot import Snapshot
 from tests.support.samples import correction, fact
 from tests.support.scripted_model import Reply, configure
@@ -93,10 +93,10 @@ def test_a_comment_goes_beside_its_candidate_once_and_cannot_break_out():
     path = "memory/user/proposed_memory.md"
     snapshot = Snapshot({path: b"- Prefers tea (observed, 2026-06-07)\n"})
     comments = {"Prefers tea": "Heard only once --> unsure."}
-    commented = snapshot.with_edits(commenting(snapshot, comments))
+    commented = snapshot.with_edits(comment_edits(snapshot, comments))
     (candidate,) = commented.document(path).facts
     assert candidate.lines[0].endswith("Heard only once -> unsure. -->")
-    assert (candidate.text, candidate.origin) == ("Prefers tea", "observed") and not commenting(commented, comments)
+    assert (candidate.text, candidate.origin) == ("Prefers tea", "observed") and not comment_edits(commented, comments)
 
 
 def test_an_untrusted_loopback_endpoint_gets_committed_memory_only(repo, model):

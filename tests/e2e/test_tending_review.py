@@ -2,7 +2,7 @@
 
 import pytest
 
-from memtend.memory.tending import retiring_file
+from memtend.memory.tending import retire_file_edits
 from tests.support.gitea import Gitea
 from tests.support.scheduled import NEXT_WEEK, Scheduled, push
 from tests.support.tending import DAY, propose, propose_lines
@@ -101,7 +101,7 @@ def test_a_tick_also_creates_and_deletes_the_files_of_a_memory_folder(gitea, rep
 def test_an_instance_at_the_root_reviews_a_retired_file(gitea, repo):
     repo.git("mv", "instance/config.md", "config.md")
     repo.commit({FILE: AGENTS})
-    propose(repo, lambda snapshot: retiring_file(snapshot, "/AGENTS.md", DAY, "done"), ".")
+    propose(repo, lambda snapshot: retire_file_edits(snapshot, "/AGENTS.md", DAY, "done"), ".")
     scheduled = Scheduled(gitea, repo)
     scheduled.run()
     assert not (scheduled.branch().root / "AGENTS.md").exists()

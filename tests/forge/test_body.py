@@ -14,7 +14,7 @@ from memtend.memory.edit import Edit
 from memtend.memory.proposals import Proposal
 from memtend.memory.snapshot import Snapshot
 from memtend.render.commit_messages import proposal_message
-from memtend.render.pull_request import BODY_LIMIT, MOST_PROPOSALS, Request, request_body, withdrawn_body
+from memtend.render.pull_request import BODY_LIMIT, MOST_PROPOSALS, PullRequestContent, request_body, withdrawn_body
 from memtend.review.ticks import Marker, Stage, read_marker, read_ticks, struck_out, unticked, with_marker
 from tests.support.repo import CONFIG
 from tests.support.samples import fake_token
@@ -32,7 +32,7 @@ def proposal(name="a", text="Ask first", lines=1, path="memory/core/autonomy.md"
 
 def body_of(*proposals):
     marker = Marker("teams/web app", asked=tuple(each.id for each in proposals))
-    return request_body(Request(marker, DAY, proposals, 0, None, assess(EMPTY, DAY), ""))
+    return request_body(PullRequestContent(marker, DAY, proposals, 0, None, assess(EMPTY, DAY), ""))
 
 
 def live_text(body):

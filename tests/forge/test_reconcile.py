@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 from memtend.checks.gate import check_change
 from memtend.memory.diff import render_diff
 from memtend.memory.edit import Edit, deletion_of
-from memtend.memory.proposals import Proposal, filing
+from memtend.memory.proposals import Proposal, create_proposal_edit
 from memtend.memory.snapshot import Snapshot
 from memtend.review.merge import Overlap, merge_contents
-from memtend.review.outcome import Ending, Outcome, settled
+from memtend.review.outcome import Ending, ReviewOutcome, settled
 from memtend.review.reconcile import reconcile
 from memtend.review.reviewer_edits import ReviewerEdits, read_branch
 from tests.support.repo import CONFIG
@@ -39,7 +39,7 @@ def make_base(line_end="\n"):
         Proposal(name, "pending", "promote", DAY, "Change", render_diff(base, [edit]))
         for name, edit in zip(NAMES, edits, strict=True)
     )
-    return flat(base.with_edits(map(filing, proposals)))
+    return flat(base.with_edits(map(create_proposal_edit, proposals)))
 
 
 def files_of(snapshot):
@@ -141,7 +141,7 @@ def test_a_line_that_both_the_reviewer_and_the_base_changed_is_left_to_a_person(
 def test_unticks_that_were_merged_too_early_are_taken_back_deleted_files_included(ticks):
     base = make_base()
     tip = opened(base)
-    after, failures = settled(tip, Outcome(1, Ending.MERGED, ticks, tip.queue.proposals, base), DAY)
+    after, failures = settled(tip, ReviewOutcome(1, Ending.MERGED, ticks, tip.queue.proposals, base), DAY)
     wanted = opened(base, ticks)
     assert failures == [] and policy_errors(tip, after) == []
     assert (after.read(CORE), after.read(SOURCE)) == (wanted.read(CORE), wanted.read(SOURCE))
@@ -154,13 +154,13 @@ def test_a_secret_in_a_reviewers_wording_is_not_copied_to_the_base(ending):
     tip = edited(opened(ground), "a migration\n", f"a migration with {fake_token()}\n")
     proposals = {proposal.id: proposal for proposal in read_branch(ground, tip, NAMES, ())[0]}
     base = tip if ending == Ending.MERGED else Snapshot({"config.md": CONFIG.encode()})
-    after, _ = settled(base, Outcome(1, ending, dict.fromkeys(NAMES, True), proposals, ground), DAY)
+    after, _ = settled(base, ReviewOutcome(1, ending, dict.fromkeys(NAMES, True), proposals, ground), DAY)
     recorded = after.queue.proposals["a"].approved_diff
     assert "a migration with" in recorded and fake_token() not in recorded
 
 
 def test_an_untick_is_taken_back_even_when_the_branch_is_lost():
-    after, _ = settled(opened(make_base()), Outcome(1, Ending.MERGED, {"a": True, "b": False}), DAY)
+    after, _ = settled(opened(make_base()), ReviewOutcome(1, Ending.MERGED, {"a": True, "b": False}), DAY)
     assert rules(after) == ["New rule", "Kept rule", "Ask before a migration"]
 
 
@@ -168,7 +168,7 @@ def test_an_untick_that_cannot_be_taken_back_is_reported_and_changes_nothing():
     base = make_base()
     tip = opened(base)
     moved_on = edited(tip, "at night", "ever")
-    after, (failure,) = settled(moved_on, Outcome(1, Ending.MERGED, {"b": False}, tip.queue.proposals, base), DAY)
+    after, (failure,) = settled(moved_on, ReviewOutcome(1, Ending.MERGED, {"b": False}, tip.queue.proposals, base), DAY)
     assert "by hand" in failure and files_of(after) == files_of(moved_on)
 
 
@@ -184,7 +184,9 @@ def test_an_untick_of_a_stale_proposal_rejects_its_replacement_unless_that_has_n
     base = make_base()
     stale = replace(base.queue.proposals["c"], id="old", status="stale", corrections=("corr-1",))
     fresh = replace(stale, id="new", status="pending", corrections=corrections)
-    after, _ = settled(flat(base.with_edits(map(filing, (stale, fresh)))), Outcome(1, Ending.MERGED, ticks), DAY)
+    after, _ = settled(
+        flat(base.with_edits(map(create_proposal_edit, (stale, fresh)))), ReviewOutcome(1, Ending.MERGED, ticks), DAY
+    )
     assert after.queue.proposals["new"].status == status and after.queue.proposals["c"].is_waiting
 
 

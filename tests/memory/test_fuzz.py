@@ -11,7 +11,7 @@ from memtend.memory.backup import read_backup_rule
 from memtend.memory.capture_reader import read_captures
 from memtend.memory.captures import Capture, render_capture
 from memtend.memory.config_reader import read_config
-from memtend.memory.correction_edits import closing, recording
+from memtend.memory.correction_edits import close_correction_edit, record_correction_edit
 from memtend.memory.corrections import Correction, read_corrections
 from memtend.memory.diff import BadDiff, parse_diff, render_diff
 from memtend.memory.document import Document
@@ -22,7 +22,7 @@ from memtend.memory.links import links_in
 from memtend.memory.proposals import read_proposal
 from memtend.memory.restamp import superseded_lines, with_fields
 from memtend.memory.snapshot import Snapshot
-from memtend.memory.tables import adding_row, read_state
+from memtend.memory.tables import add_row_edit, read_state
 from memtend.memory.text import one_line, splice
 from memtend.review.hand_edits import edits_between
 
@@ -97,11 +97,13 @@ def test_a_written_capture_reads_back(text):
 @cheap
 @given(texts)
 def test_a_written_correction_and_row_read_back(text):
-    snapshot = Snapshot({}).with_edits([recording(Correction("corr-20260602-1", DAY, ("fact",), delta=text))])
+    snapshot = Snapshot({}).with_edits(
+        [record_correction_edit(Correction("corr-20260602-1", DAY, ("fact",), delta=text))]
+    )
     (record,) = snapshot.corrections.records
-    (closed,) = snapshot.with_edits([closing(record, "dismissed", DAY, text)]).corrections.records
+    (closed,) = snapshot.with_edits([close_correction_edit(record, "dismissed", DAY, text)]).corrections.records
     assert (closed.delta, closed.status, closed.tags) == (text, "dismissed", ("fact",))
-    table = Snapshot({}).with_edits([adding_row("state/open-loops.md", None, {"loop": text, "status": "open"})])
+    table = Snapshot({}).with_edits([add_row_edit("state/open-loops.md", None, {"loop": text, "status": "open"})])
     (row,) = read_state(table.document("state/open-loops.md")).rows
     assert (row.cells["status"], row.subject) == ("open", text)
 

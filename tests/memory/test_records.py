@@ -4,7 +4,7 @@ import pytest
 
 from memtend.memory.capture_reader import read_captures
 from memtend.memory.config_reader import read_config
-from memtend.memory.correction_edits import closing
+from memtend.memory.correction_edits import close_correction_edit
 from memtend.memory.corrections import read_corrections
 from memtend.memory.document import Document
 from memtend.memory.edit import apply_edit
@@ -45,7 +45,7 @@ def test_a_corrections_values_are_free_text_and_only_tokens_lose_their_comment()
 def test_closing_a_record_changes_its_status_and_nothing_else():
     file = document(RECORD, "state/corrections.md")
     (record,) = read_corrections(file).records
-    closed = apply_edit(file, closing(record, "promoted", record.date, "memory/a.md")).decode()
+    closed = apply_edit(file, close_correction_edit(record, "promoted", record.date, "memory/a.md")).decode()
     assert closed == RECORD.replace("Open", "promoted") + "  resolved: 2026-06-02\n  resolution: memory/a.md\n"
 
 
@@ -195,7 +195,7 @@ def test_a_file_that_keeps_its_records_in_fences_is_read_and_closed_in_place():
     file = document(FENCED, "state/corrections.md")
     log = read_corrections(file)
     assert ([record.delta for record in log.records], log.faults) == (["One", "Two"], ())
-    closed = apply_edit(file, closing(log.records[0], "dismissed", log.records[0].date, "why")).decode()
+    closed = apply_edit(file, close_correction_edit(log.records[0], "dismissed", log.records[0].date, "why")).decode()
     assert closed == FENCED.replace("One\n", "One\n  status: dismissed\n  resolved: 2026-06-02\n  resolution: why\n")
 
 

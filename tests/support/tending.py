@@ -5,7 +5,7 @@ from datetime import date
 from memtend.adapters.workspace import open_workspace
 from memtend.consolidation.draft import Draft
 from memtend.consolidation.operation import Operation
-from memtend.memory.tending import changing_lines
+from memtend.memory.tending import change_lines_edits
 
 DAY = date(2026, 6, 7)
 
@@ -30,4 +30,6 @@ def propose(repo, make_edits, instance="instance"):
 
 
 def propose_lines(repo, path, changes, instance="instance"):
-    return propose(repo, lambda snapshot: changing_lines(snapshot, f"/{path}", changes, DAY, "out of date"), instance)
+    return propose(
+        repo, lambda snapshot: change_lines_edits(snapshot, f"/{path}", changes, DAY, "out of date"), instance
+    )

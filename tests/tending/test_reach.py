@@ -9,7 +9,7 @@ from memtend.consolidation.operation import Operation
 from memtend.consolidation.tiers import tier_two_reasons
 from memtend.memory.config import Config
 from memtend.memory.edit import Edit
-from memtend.memory.tending import inserting_lines, retiring_file
+from memtend.memory.tending import insert_lines_edits, retire_file_edits
 from tests.support.repo import CONFIG
 from tests.support.tending import DAY, propose, propose_lines, snapshot_of
 
@@ -94,7 +94,7 @@ def test_proposals_for_neighbouring_lines_are_approved_together_and_taken_back(r
     index = "# Memory\n\n- a\n- b\n- c\n"
     commit_files(repo, {"MEMORY.md": index})
     removal = propose_lines(repo, "MEMORY.md", {4: [], 5: []})
-    addition = propose(repo, lambda snapshot: inserting_lines(snapshot, "/MEMORY.md", 5, ["- d"]))
+    addition = propose(repo, lambda snapshot: insert_lines_edits(snapshot, "/MEMORY.md", 5, ["- d"]))
     approve(repo, removal, addition)
     assert repo.read("../MEMORY.md") == "# Memory\n\n- a\n- d\n"
     repo.run("reject", addition, removal)
@@ -103,7 +103,9 @@ def test_proposals_for_neighbouring_lines_are_approved_together_and_taken_back(r
 
 def test_a_retired_file_is_archived_under_a_name_that_no_agent_loads(repo):
     commit_files(repo, {"web/.claude/rules/CLAUDE.md": "@../notes.md\n```\ncode\n```\n"})
-    approve(repo, propose(repo, lambda snapshot: retiring_file(snapshot, "/web/.claude/rules/CLAUDE.md", DAY, "done")))
+    approve(
+        repo, propose(repo, lambda snapshot: retire_file_edits(snapshot, "/web/.claude/rules/CLAUDE.md", DAY, "done"))
+    )
     assert repo.git("ls-files", "web", "instance/memory") == (
         "instance/memory/archive/repository/web-claude-rules-claude-retired.md"
     )

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from memtend.adapters.git import Entry, Git, nul_list
+from memtend.adapters.git import Git, TreeEntry, nul_list
 
 _FALLBACK_IDENTITY = {
     f"GIT_{role}_{part}": value
@@ -43,13 +43,13 @@ def tree_with_work(git: Git, base: str | None, paths: Iterable[str]) -> str:
         return _tree_from_files(private, paths)
 
 
-def tree_with_entries(git: Git, base: str | None, entries: Mapping[str, Entry | None]) -> str:
+def tree_with_entries(git: Git, base: str | None, entries: Mapping[str, TreeEntry | None]) -> str:
     with _private_index(git, base) as (private, _):
         set_index_entries(private, entries)
         return private.text("write-tree")
 
 
-def set_index_entries(git: Git, entries: Mapping[str, Entry | None]) -> None:
+def set_index_entries(git: Git, entries: Mapping[str, TreeEntry | None]) -> None:
     no_blob = "0" * (64 if git.answer("rev-parse", "--show-object-format") == "sha256" else 40)
     rows = (
         f"{entry.mode} {entry.blob}\t{path}" if entry else f"0 {no_blob}\t{path}" for path, entry in entries.items()

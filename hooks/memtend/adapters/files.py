@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
 
-from memtend.adapters.git import SYMLINK_MODE, Entry, Git
+from memtend.adapters.git import SYMLINK_MODE, Git, TreeEntry
 from memtend.memory import layout
 from memtend.memory.text import MAX_FILE_BYTES
 
@@ -79,7 +79,9 @@ class WorkTreeFiles(Mapping[str, bytes]):
 class StoredFiles(Mapping[str, bytes]):
     """Files that git holds. Symlinks among them are never followed."""
 
-    def __init__(self, git: Git, prefix: str, entries: Mapping[str, Entry], *, whole_repository: bool = False) -> None:
+    def __init__(
+        self, git: Git, prefix: str, entries: Mapping[str, TreeEntry], *, whole_repository: bool = False
+    ) -> None:
         own = {path.removeprefix(prefix): entry for path, entry in entries.items() if path.startswith(prefix)}
         self._git = git
         self._symlinks = {path for path, entry in own.items() if entry.mode == SYMLINK_MODE}

@@ -26,7 +26,7 @@ class Pull:
 
 
 @dataclass(frozen=True, slots=True)
-class Repository:
+class ForgeRepository:
     default_branch: str
     is_fork: bool
     is_read_only: bool
@@ -76,12 +76,12 @@ class Forge:
         view = "src/commit" if address.is_gitea else "blob"
         return f"{address.web_url}/{address.repository}/{view}/{commit}/{quote(path)}"
 
-    def repository(self) -> Repository:
+    def repository(self) -> ForgeRepository:
         found = self._api.call("GET", "")
         # An App's token may be shown no rights at all, so only "pull but not push" counts as read-only.
         rights = found.get("permissions") or {}
         is_read_only = bool(rights.get("pull")) and not rights.get("push")
-        return Repository(found["default_branch"], bool(found.get("fork")), is_read_only)
+        return ForgeRepository(found["default_branch"], bool(found.get("fork")), is_read_only)
 
     def may_read_who_closed(self) -> bool:
         """On Gitea that takes a scope of its own, whose lack would show only once a review is closed."""

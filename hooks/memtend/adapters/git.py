@@ -28,7 +28,7 @@ SYMLINK_MODE = "120000"
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class TreeEntry:
     mode: str
     blob: str
 
@@ -116,14 +116,14 @@ class Git:
     def commits_behind_upstream(self) -> int:
         return int(self.answer("rev-list", "--count", "HEAD..@{upstream}") or 0)
 
-    def tree(self, commit: str, folder: str = "", *more: str) -> dict[str, Entry]:
+    def tree(self, commit: str, folder: str = "", *more: str) -> dict[str, TreeEntry]:
         """The files of a commit below a folder, by their path from the root."""
         rows = (row.split("\t", 1) for row in self.paths("ls-tree", "-r", "-z", commit, "--", folder or ".", *more))
-        return {path: Entry(info[:6], info[12:]) for info, path in rows if info[7:11] == "blob"}
+        return {path: TreeEntry(info[:6], info[12:]) for info, path in rows if info[7:11] == "blob"}
 
-    def index(self, folder: str = "", *more: str) -> dict[str, Entry]:
+    def index(self, folder: str = "", *more: str) -> dict[str, TreeEntry]:
         rows = (row.split("\t", 1) for row in self.paths("ls-files", "--stage", "-z", "--", folder or ".", *more))
-        return {path: Entry(info[:6], info[7:-2]) for info, path in rows if not info.startswith("160000")}
+        return {path: TreeEntry(info[:6], info[7:-2]) for info, path in rows if not info.startswith("160000")}
 
     def blobs(self, names: Sequence[str]) -> list[bytes | None]:
         """The content of each object, in one call; None for one that does not exist."""

@@ -21,7 +21,7 @@ LOOKUP_SECONDS = 15
 
 
 @dataclass(frozen=True, slots=True)
-class Source:
+class InstallSource:
     url: str
     revision: str
 
@@ -46,7 +46,7 @@ class Source:
         return f"{repository}@{self.revision}"
 
 
-def installed_source() -> Source | None:
+def installed_source() -> InstallSource | None:
     """None after an install from a folder, a wheel, an archive or a repository that only this machine has."""
     try:
         record = json.loads(metadata.distribution("memtend").read_text("direct_url.json") or "{}")
@@ -59,7 +59,7 @@ def installed_source() -> Source | None:
     return source if source.host else None
 
 
-def named_source(text: str) -> Source:
+def named_source(text: str) -> InstallSource:
     """Read URL or URL@REVISION, and pin it to a commit if the repository can be reached."""
     url, revision = _split_revision(text.removeprefix("git+"))
     if Path(url).is_dir():
@@ -92,12 +92,12 @@ def _split_revision(text: str) -> tuple[str, str]:
     return (found["url"], found["revision"]) if found else (text, "")
 
 
-def _source(url: str, revision: str) -> Source:
+def _source(url: str, revision: str) -> InstallSource:
     parts = urlsplit(url)
     if parts.scheme in ("http", "https"):
         # The URL goes into committed files, and a private install may have had a token in it.
         url = urlunsplit(parts._replace(netloc=parts.netloc.rpartition("@")[2]))
-    return Source(url, revision)
+    return InstallSource(url, revision)
 
 
 def _commit_at(url: str, revision: str) -> str:

@@ -21,7 +21,7 @@ _RUN_SPAN = 30.0  # a git lock made this soon after the journal belongs to the r
 
 
 @dataclass(frozen=True, slots=True)
-class Plan:
+class JournalRecord:
     commit: str | None  # None when only ignored files change
     files: dict[str, list[int | None]]  # by path from the root, the sizes of the old and new bytes in `contents`
     indexed: list[str]
@@ -44,7 +44,7 @@ class Journal:
         self._folder.mkdir(parents=True)
         (self._folder / "contents").write_bytes(b"".join(raw or b"" for pair in files.values() for raw in pair))
         sizes = {path: [None if raw is None else len(raw) for raw in pair] for path, pair in files.items()}
-        write_atomically(self._plan_file, json.dumps(asdict(Plan(commit, sizes, list(indexed)))).encode())
+        write_atomically(self._plan_file, json.dumps(asdict(JournalRecord(commit, sizes, list(indexed)))).encode())
 
     def recover(self) -> None:
         if self.is_open:
@@ -68,8 +68,8 @@ class Journal:
         self._plan_file.unlink(missing_ok=True)
         shutil.rmtree(self._folder, ignore_errors=True)
 
-    def _plan(self) -> Plan:
-        return Plan(**json.loads(self._plan_file.read_bytes()))
+    def _plan(self) -> JournalRecord:
+        return JournalRecord(**json.loads(self._plan_file.read_bytes()))
 
     def _update_file(self, target: Path, old: bytes | None, new: bytes | None) -> None:
         current = target.read_bytes() if target.is_file() else None

@@ -14,7 +14,7 @@ _CONTEXT_TOKENS = 16384
 
 
 @dataclass(frozen=True, slots=True)
-class Request:
+class ModelRequest:
     url: str
     body: dict[str, Any]
 
@@ -25,17 +25,17 @@ class Completion:
     is_cut_off: bool
 
 
-def chat_request(endpoint: Endpoint, question: Question) -> Request:
+def chat_request(endpoint: Endpoint, question: Question) -> ModelRequest:
     messages = [{"role": "system", "content": question.instructions}, {"role": "user", "content": question.material}]
     body: dict[str, Any] = {"model": endpoint.model, "messages": messages, "stream": False}
     if endpoint.api == "ollama":
         options = {"temperature": 0, "num_ctx": _CONTEXT_TOKENS, "num_predict": question.longest_answer}
         # Left to itself, Ollama drops what does not fit and answers as if it had read it all.
         body |= {"format": question.schema, "options": options, "truncate": False, "shift": False, "think": False}
-        return Request(_url(endpoint, "chat"), body)
+        return ModelRequest(_url(endpoint, "chat"), body)
     # No temperature and no token limit: servers disagree on their names and on which values they allow.
     body["response_format"] = {"type": "json_schema", "json_schema": {"name": "answer", "schema": question.schema}}
-    return Request(_url(endpoint, "chat/completions"), body)
+    return ModelRequest(_url(endpoint, "chat/completions"), body)
 
 
 def completion_of(endpoint: Endpoint, reply: Record) -> Completion:
@@ -47,9 +47,9 @@ def completion_of(endpoint: Endpoint, reply: Record) -> Completion:
     return Completion(text_of(mapping(choice.get("message")).get("content")), is_cut_off)
 
 
-def embedding_request(endpoint: Endpoint, texts: Sequence[str]) -> Request:
+def embedding_request(endpoint: Endpoint, texts: Sequence[str]) -> ModelRequest:
     action = "embed" if endpoint.api == "ollama" else "embeddings"
-    return Request(_url(endpoint, action), {"model": endpoint.model, "input": list(texts)})
+    return ModelRequest(_url(endpoint, action), {"model": endpoint.model, "input": list(texts)})
 
 
 def vectors_of(endpoint: Endpoint, reply: Record) -> list[list[float]]:

@@ -11,14 +11,14 @@ import httpx
 
 from memtend.adapters import model_protocols as protocols
 from memtend.adapters import model_quota
-from memtend.adapters.model_protocols import Request
+from memtend.adapters.model_protocols import ModelRequest
 from memtend.adapters.model_trust import is_loopback, is_trusted
 from memtend.capture.prompts import Question
 from memtend.capture.replies import find_json
 from memtend.capture.skips import Reason
 from memtend.capture.transcripts.turns import Record, mapping
 from memtend.errors import MemtendError
-from memtend.memory.config import Endpoint, Role
+from memtend.memory.config import Endpoint, ModelRole
 from memtend.memory.text import one_line
 from memtend.safety.secrets.scanner import mask_secrets
 
@@ -72,7 +72,7 @@ class Model:
             raise self._failure("did not give a vector for each text", "Check that its `model` makes embeddings.")
         return vectors
 
-    def _call(self, request: Request, *, private: bool) -> Record:
+    def _call(self, request: ModelRequest, *, private: bool) -> Record:
         if not self.may_see(private=private):
             raise self._failure("is not trusted", f"If you trust that machine, run `memtend trust {self.name}`.")
         if self._outage:
@@ -150,13 +150,13 @@ class Models:
     def __init__(self, endpoints: Mapping[str, Endpoint], today: date) -> None:
         self._models = [Model(name, endpoint, today) for name, endpoint in endpoints.items()]
 
-    def with_role(self, role: Role) -> list[Model]:
+    def with_role(self, role: ModelRole) -> list[Model]:
         return [model for model in self._models if role in model.endpoint.roles]
 
-    def usable(self, role: Role, *, private: bool) -> list[Model]:
+    def usable(self, role: ModelRole, *, private: bool) -> list[Model]:
         return [model for model in self.with_role(role) if model.may_see(private=private)]
 
-    def ask(self, role: Role, question: Question, *, private: bool) -> Record:
+    def ask(self, role: ModelRole, question: Question, *, private: bool) -> Record:
         failures = []
         for model in self.usable(role, private=private) or self.with_role(role):
             try:

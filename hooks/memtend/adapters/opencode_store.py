@@ -7,7 +7,7 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from memtend.adapters.transcript_files import Source
+from memtend.adapters.transcript_files import RecordSource
 from memtend.capture.transcripts.turns import Record, mapping, string
 from memtend.errors import MemtendError
 
@@ -21,7 +21,7 @@ class StoredSession:
     updated: int
 
 
-class DatabaseSession(Source):
+class DatabaseSession(RecordSource):
     def __init__(self, path: Path, session_id: str) -> None:
         super().__init__(path)
         self._id = session_id
@@ -35,7 +35,7 @@ class DatabaseSession(Source):
                 yield {"info": _decoded(data), "parts": [_decoded(part) for (part,) in parts]}
 
 
-class FolderSession(Source):
+class FolderSession(RecordSource):
     """`path` is STORE/session/PROJECT/ID.json; messages and parts are in folders beside `session`."""
 
     def __iter__(self) -> Iterator[Record]:

@@ -8,10 +8,10 @@ from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 
 from memtend.adapters.files import read_capped
-from memtend.adapters.git import SYMLINK_MODE, Entry, Git
+from memtend.adapters.git import SYMLINK_MODE, Git, TreeEntry
 from memtend.adapters.trees import StoredTree, Tree, WorkTree
 from memtend.errors import MemtendError
-from memtend.recheck.history import Change, Log, Rename
+from memtend.recheck.history import Log, PastChange, Rename
 from memtend.recheck.stale import Cause
 
 _BATCH = 1000  # files held in memory at once
@@ -48,10 +48,10 @@ class Past:
             options = ("--first-parent", "-m", *_RAW, "--no-renames", _FORMAT, *limit)
             # If git meets a gap in the history, what it has said up to there still holds.
             fields += os.fsdecode(self._git.attempt(*_LOG, *options, self._tip, "--").stdout).split("\0")[:-1]
-        changes: defaultdict[str, list[Change]] = defaultdict(list)
+        changes: defaultdict[str, list[PastChange]] = defaultdict(list)
         if isinstance(self._tree, WorkTree):  # `git diff` leaves out the files that are not tracked yet
             edited = set(self._uncommitted[1::2])
-            changes |= {path: [Change(0, "")] for path in set(self._tree) - self._index.keys() - edited}
+            changes |= {path: [PastChange(0, "")] for path in set(self._tree) - self._index.keys() - edited}
         links, step, rows = set(), 0, iter(fields)
         self._commits = [""]
         for row in rows:
@@ -60,7 +60,7 @@ class Past:
                 self._commits.append(row)
             elif path := next(rows, ""):
                 old_mode, new_mode, old_blob, _, _ = row.split()
-                changes[path].append(Change(step, old_blob if old_mode in _FILE_MODES else ""))
+                changes[path].append(PastChange(step, old_blob if old_mode in _FILE_MODES else ""))
                 if new_mode in _LINK_MODES and len(changes[path]) == 1:
                     links.add(path)
         return Log(dict(changes), last_state=step + 1 if self._tip else 0, links=links)
@@ -166,7 +166,7 @@ class Past:
             return next(self.read_blobs([entry.blob])) if entry else None
 
     @cached_property
-    def _index(self) -> dict[str, Entry]:
+    def _index(self) -> dict[str, TreeEntry]:
         return self._git.index()
 
 

@@ -50,7 +50,7 @@ class Commit:
 
 
 @dataclass(frozen=True, slots=True)
-class History:
+class InstanceCommits:
     """Reads and writes the commits of one instance."""
 
     workspace: Workspace
@@ -141,7 +141,7 @@ class History:
 class ReviewBranch:
     """A fetched branch, and how it stands to its base."""
 
-    def __init__(self, history: History, name: str, tip: str, base: str) -> None:
+    def __init__(self, history: InstanceCommits, name: str, tip: str, base: str) -> None:
         self._history = history
         self._workspace = history.workspace
         self.name, self.tip, self.base = name, tip, base

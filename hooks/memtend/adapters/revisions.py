@@ -5,10 +5,10 @@ import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
-from memtend.adapters.git import Entry, Git
+from memtend.adapters.git import Git, TreeEntry
 from memtend.errors import MemtendError
 
-Difference = Mapping[str, Entry | None]  # each changed path, and what the parent had there
+Difference = Mapping[str, TreeEntry | None]  # each changed path, and what the parent had there
 
 _NO_FILE = ("000000", "160000")  # the modes of nothing and of a submodule
 _MOST_PATHSPECS = 200
@@ -28,7 +28,7 @@ class Revision:
     def paths(self) -> set[str]:
         return {path for difference in self.differences for path in difference}
 
-    def entries(self, among: Collection[str] = ()) -> dict[str, Entry]:
+    def entries(self, among: Collection[str] = ()) -> dict[str, TreeEntry]:
         """The files of the result. Listing all takes time in a large repository, so a few can be asked for."""
         paths = among if len(among) <= _MOST_PATHSPECS else ()
         return self.git.tree(self.commit, *paths) if self.commit else self.git.index(*paths)
@@ -75,10 +75,10 @@ def _revision(git: Git, commit: str | None, commands: list[tuple[str, ...]]) -> 
     differences, deleted = [], set()
     for command in commands:
         fields = git.paths(*command)
-        difference: dict[str, Entry | None] = {}
+        difference: dict[str, TreeEntry | None] = {}
         for summary, path in zip(fields[::2], fields[1::2], strict=True):
             old_mode, _, old_blob, _, status = summary.removeprefix(":").split()
-            difference[path] = None if old_mode in _NO_FILE else Entry(old_mode, old_blob)
+            difference[path] = None if old_mode in _NO_FILE else TreeEntry(old_mode, old_blob)
             deleted |= {path} if status == "D" else set()
         differences.append(difference)
     return Revision(git, commit, tuple(differences), frozenset(deleted))

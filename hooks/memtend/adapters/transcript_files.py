@@ -20,7 +20,7 @@ _DEPTH_CHANGE = {"start_map": 1, "start_array": 1, "end_map": -1, "end_array": -
 _SNIFFED = 64_000
 
 
-class Source:
+class RecordSource:
     """Where records come from. It reports how far it has been read."""
 
     def __init__(self, path: Path) -> None:
@@ -33,7 +33,7 @@ class Source:
         self.unknown += 1
 
 
-class TextFile(Source):
+class TextFile(RecordSource):
     """A file in UTF-8 or UTF-16."""
 
     def opening(self) -> str:

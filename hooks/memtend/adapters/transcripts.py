@@ -9,7 +9,7 @@ from memtend.adapters import opencode_store
 from memtend.adapters.opencode_store import DatabaseSession, FolderSession, StoredSession
 from memtend.adapters.transcript_files import JsonDocument, JsonLines, TextFile
 from memtend.capture.transcripts import formats, notes
-from memtend.capture.transcripts.formats import Format
+from memtend.capture.transcripts.formats import TranscriptFormat
 from memtend.capture.transcripts.turns import Turn
 from memtend.errors import MemtendError
 
@@ -75,7 +75,9 @@ def _from_json(path: Path, opening: str) -> Transcript | None:
     return None
 
 
-def _from_records(store: JsonLines | JsonDocument | FolderSession | DatabaseSession, found: Format) -> Transcript:
+def _from_records(
+    store: JsonLines | JsonDocument | FolderSession | DatabaseSession, found: TranscriptFormat
+) -> Transcript:
     return _transcript(store, found.title, found.agent, lambda: found.read(store))
 
 

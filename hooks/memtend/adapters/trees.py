@@ -7,21 +7,21 @@ from functools import cached_property
 from pathlib import Path
 
 from memtend.adapters.files import StoredFiles, WorkTreeFiles, read_capped
-from memtend.adapters.git import SYMLINK_MODE, Entry, Git
+from memtend.adapters.git import SYMLINK_MODE, Git, TreeEntry
 from memtend.memory.snapshot import Snapshot
 
 
 class StoredTree:
     """The index or a commit."""
 
-    def __init__(self, git: Git, entries: Mapping[str, Entry]) -> None:
+    def __init__(self, git: Git, entries: Mapping[str, TreeEntry]) -> None:
         self._git = git
         self.entries = entries
         self._targets: dict[str, str] = {}
         self._whole = StoredFiles(git, "", entries, whole_repository=True)
         self.files = Snapshot(self._whole, self._whole.is_symlinked)
 
-    def before(self, difference: Mapping[str, Entry | None]) -> "StoredTree":
+    def before(self, difference: Mapping[str, TreeEntry | None]) -> "StoredTree":
         """The parent that had these entries in place of ours."""
         entries = {**self.entries, **difference}
         return StoredTree(self._git, {path: entry for path, entry in entries.items() if entry})

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from memtend.capture.guards import Kind, screen, screen_guess, skip
-from memtend.capture.known import PROJECT, USER, Entry, Known
+from memtend.capture.guards import TextKind, screen, screen_guess, skip
+from memtend.capture.known import PROJECT, USER, Known, KnownFact
 from memtend.capture.skips import FORGOTTEN_FACT, Reason, Skip
 from memtend.memory import layout
 from memtend.memory.items import CapturedCorrection, CapturedFact, Item, SkippedNote, Sourced, Summary, TypedOperation
@@ -103,7 +103,7 @@ class Gatekeeper:
         refusal = skip(Reason.UNSUPPORTED, f'{problem} the key or text "{query}", so nothing was removed')
         return Skip(refusal.reason, refusal.text, candidates=tuple(f"{e.statement} ({e.file})" for e in near))
 
-    def _is_own(self, entry: Entry) -> bool:
+    def _is_own(self, entry: KnownFact) -> bool:
         return not self._agent or not entry.home.startswith("agents/") or entry.home == f"agents/{slug(self._agent)}"
 
     def _echoes(self, item: Item, refusal: Skip) -> list[Item]:
@@ -147,7 +147,7 @@ def _is_removal(item: Item) -> bool:
     return isinstance(item, TypedOperation) and item.op == "remove_memory"
 
 
-def _kind_of(item: Item) -> Kind:
+def _kind_of(item: Item) -> TextKind:
     if isinstance(item, CapturedFact):
         return "entity" if item.entity else item.scope
     if isinstance(item, CapturedCorrection):

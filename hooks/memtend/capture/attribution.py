@@ -7,7 +7,7 @@ from memtend.capture.cues import Cue, find, has
 from memtend.capture.evidence import Evidence, Support
 from memtend.capture.guards import screen, skip
 from memtend.capture.known import PROJECT, Known
-from memtend.capture.passages import Heard, Passage
+from memtend.capture.passages import Excerpt, Heard
 from memtend.capture.rules import Said, Statement
 from memtend.capture.skips import Reason, Skip
 from memtend.capture.transcripts.turns import Author, Record
@@ -55,7 +55,7 @@ class Session:
         return {"origin": _ORIGINS.get(support.author, "inferred"), "source": self.label, "source_derived": False}
 
 
-def from_rules(passage: Passage, session: Session, known: Known) -> Findings:
+def from_rules(passage: Excerpt, session: Session, known: Known) -> Findings:
     findings = Findings()
     operations: list[TypedOperation] = []
     for heard in passage.said(*_OPERATIONS, Said.DENIAL, Said.FORGET):
@@ -74,7 +74,7 @@ def from_rules(passage: Passage, session: Session, known: Known) -> Findings:
     return findings
 
 
-def from_model(answer: Record, passage: Passage, evidence: Evidence, session: Session, known: Known) -> Findings:
+def from_model(answer: Record, passage: Excerpt, evidence: Evidence, session: Session, known: Known) -> Findings:
     typed = read_typed(answer)
     # Only memtend can know that a limit was reached.
     limits = (Reason.QUOTA_GUARD, Reason.RATE_LIMIT_GUARD)
@@ -124,7 +124,7 @@ def _support_for_removal(query: str, evidence: Evidence, known: Known) -> Suppor
     return Support(Author.PERSON) if any(map(evidence.is_raised_by_the_person, subjects)) else None
 
 
-def _add_lessons(findings: Findings, lessons: Iterable[str], passage: Passage, session: Session) -> None:
+def _add_lessons(findings: Findings, lessons: Iterable[str], passage: Excerpt, session: Session) -> None:
     texts = list(dict.fromkeys(lessons))[:_MOST_LESSONS]
     if not session.agent or not texts:
         return

@@ -13,27 +13,27 @@ from memtend.capture.sentences import own_words
 from memtend.capture.skips import Reason, Skip
 from memtend.safety.secrets.scanner import find_secrets, mask_secrets
 
-Kind = Literal["project", "shared", "agent", "user", "entity", "correction", "record"]
+TextKind = Literal["project", "shared", "agent", "user", "entity", "correction", "record"]
 
 LONGEST_VALUE = 2000
 _LONGEST_SKIP_TEXT = 240
 _LONGEST_ONE_OFF = 120
 
-_TEAM: frozenset[Kind] = frozenset({"project", "shared"})
-_WORK: frozenset[Kind] = _TEAM | {"agent"}
-_FACTS: frozenset[Kind] = _WORK | {"user", "entity"}
-_LESSONS: frozenset[Kind] = _FACTS | {"correction"}
+_TEAM: frozenset[TextKind] = frozenset({"project", "shared"})
+_WORK: frozenset[TextKind] = _TEAM | {"agent"}
+_FACTS: frozenset[TextKind] = _WORK | {"user", "entity"}
+_LESSONS: frozenset[TextKind] = _FACTS | {"correction"}
 
 
 @dataclass(frozen=True, slots=True)
 class _Guard:
     reason: Reason
     objects_to: Callable[[str], bool]
-    kinds: frozenset[Kind]
+    kinds: frozenset[TextKind]
     yields_to_the_person: bool = False
 
 
-def screen(text: str, kind: Kind, *, confirmed: bool = False) -> Skip | None:
+def screen(text: str, kind: TextKind, *, confirmed: bool = False) -> Skip | None:
     """Why `text` may not be saved as this kind of item, or None if it may."""
     if find_secrets(text):
         return skip(Reason.SECRET, text)

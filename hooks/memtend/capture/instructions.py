@@ -3,16 +3,16 @@
 from collections.abc import Iterator, Mapping
 
 from memtend.capture.sentences import prose_lines, split_line
-from memtend.memory.sameness import gist
+from memtend.memory.sameness import normalized_tokens
 
 
 class Instructions:
     def __init__(self, texts: Mapping[str, str]) -> None:
-        self._paths = {gist(said): path for path, text in texts.items() for said in _statements_in(text)}
+        self._paths = {normalized_tokens(said): path for path, text in texts.items() for said in _statements_in(text)}
 
     def stating(self, text: str) -> str | None:
         """The file that says this."""
-        return self._paths.get(gist(text))
+        return self._paths.get(normalized_tokens(text))
 
 
 def _statements_in(text: str) -> Iterator[str]:

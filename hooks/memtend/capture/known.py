@@ -17,7 +17,7 @@ from memtend.memory.ledger import read_ledger
 from memtend.memory.links import bare_name
 from memtend.memory.lookup import look_up
 from memtend.memory.names import fold_key, slug, stem_of
-from memtend.memory.sameness import Gist, content_words, gist
+from memtend.memory.sameness import Gist, content_words, normalized_tokens
 from memtend.memory.snapshot import Snapshot
 from memtend.memory.trust import TRUST
 from memtend.safety.provenance import is_marked
@@ -29,7 +29,7 @@ _OPERATION_FILES = {"upsert_environment_fact": "environment.md", "append_correct
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class KnownFact:
     text: str
     key: str
     home: str
@@ -56,9 +56,9 @@ class Known:
     ) -> None:
         self._snapshot = snapshot
         self.instructions = instructions or Instructions({})
-        self._by_gist: dict[Gist, list[Entry]] = {}
-        self._by_key: dict[str, list[Entry]] = {}
-        self._removed: list[Entry] = []
+        self._by_gist: dict[Gist, list[KnownFact]] = {}
+        self._by_key: dict[str, list[KnownFact]] = {}
+        self._removed: list[KnownFact] = []
         self._loaded: set[str] = set()
         self._about_entities: list[tuple[Item, str]] = []
         self._load(
@@ -71,13 +71,13 @@ class Known:
             else:
                 self.learn(item, agent)
 
-    def entries(self) -> list[Entry]:
+    def entries(self) -> list[KnownFact]:
         return [entry for entries in self._by_gist.values() for entry in entries]
 
-    def entry_for(self, item: Item, agent: str) -> Entry | None:
+    def entry_for(self, item: Item, agent: str) -> KnownFact | None:
         """What the item would add to memory, if it states a fact."""
         if isinstance(item, TypedOperation) and item.op not in ("remove_memory", "noop"):
-            return Entry(item.value, item.key, PROJECT, _OPERATION_FILES.get(item.op, "project.md"), _trust(item))
+            return KnownFact(item.value, item.key, PROJECT, _OPERATION_FILES.get(item.op, "project.md"), _trust(item))
         if not isinstance(item, CapturedFact):
             return None
         if item.entity:
@@ -85,41 +85,47 @@ class Known:
             path = self._snapshot.links.resolve(item.entity)
             self._load([path] if path else [])
             name = slug(stem_of(bare_name(item.entity)))
-            return Entry(item.claim, item.key, path or f"new/{name}", _file_name(path or f"{name}.md"), _trust(item))
+            return KnownFact(
+                item.claim, item.key, path or f"new/{name}", _file_name(path or f"{name}.md"), _trust(item)
+            )
         home, file = {
             "agent": (f"agents/{slug(agent)}", "lessons.md"),
             "user": (USER, layout.USER_CANDIDATES),
             "shared": ("shared", "shared"),
         }.get(item.scope, (PROJECT, "project.md"))
-        return Entry(item.claim, item.key, home, file, _trust(item))
+        return KnownFact(item.claim, item.key, home, file, _trust(item))
 
-    def twin_of(self, new: Entry) -> Entry | None:
+    def twin_of(self, new: KnownFact) -> KnownFact | None:
         """The entry that says the same. A new value for a key is news, whoever else says it."""
         homes = {new.home, "shared"} if new.home == PROJECT else {new.home}
-        twins = [entry for entry in self._by_gist.get(gist(new.text), ()) if entry.home in homes]
+        twins = [entry for entry in self._by_gist.get(normalized_tokens(new.text), ()) if entry.home in homes]
         if any(entry not in twins for entry in self._with_key_of(new)):
             return None
         return max(twins, key=lambda entry: (entry.trust, entry.fact is not None), default=None)
 
-    def was_forgotten(self, new: Entry) -> bool:
+    def was_forgotten(self, new: KnownFact) -> bool:
         """Whether the project once held this fact and it was removed, which only the person's word undoes."""
         if new.home != PROJECT or new.trust >= TRUST["confirmed"]:
             return False
-        same = (old for old in (*self._removed, *self._archived) if gist(old.text) == gist(new.text))
+        same = (
+            old
+            for old in (*self._removed, *self._archived)
+            if normalized_tokens(old.text) == normalized_tokens(new.text)
+        )
         return any(old.home == PROJECT and (old.key == new.key or not (old.key and new.key)) for old in same)
 
     @cached_property
-    def _archived(self) -> list[Entry]:
+    def _archived(self) -> list[KnownFact]:
         archives = (self._snapshot.layout.archive_of(live.path) for live in self._snapshot.documents_in("project"))
         facts = (fact for document in self._snapshot.documents_at(archives) for fact in document.facts)
         return [_entry_of_fact(fact) for fact in facts if fact.archive_reason == archive.FORGOTTEN]
 
-    def instruction_file_with(self, new: Entry) -> str | None:
+    def instruction_file_with(self, new: KnownFact) -> str | None:
         if new.home not in (PROJECT, "shared") or self._with_key_of(new):
             return None
         return self.instructions.stating(new.text)
 
-    def exactly(self, query: str) -> list[Entry]:
+    def exactly(self, query: str) -> list[KnownFact]:
         """The entries with just this key or text. The project's come before any other's."""
         if in_project := [entry for entry in self._matching(query) if entry.home == PROJECT]:
             return in_project
@@ -133,9 +139,9 @@ class Known:
         return copies_named(self._snapshot, query)
 
     def holds(self, text: str) -> bool:
-        return bool(self._by_gist.get(gist(text)) or self.instructions.stating(text))
+        return bool(self._by_gist.get(normalized_tokens(text)) or self.instructions.stating(text))
 
-    def resembling(self, query: str) -> list[Entry]:
+    def resembling(self, query: str) -> list[KnownFact]:
         wanted = content_words(query.replace("_", " "))
         scored = [(len(wanted & content_words(entry.statement.replace("_", " "))), entry) for entry in self.entries()]
         scored.sort(key=lambda pair: -pair[0])
@@ -169,22 +175,22 @@ class Known:
             for fact in document.live_facts:
                 self._add(_entry_of_fact(fact))
 
-    def _matching(self, query: str) -> list[Entry]:
+    def _matching(self, query: str) -> list[KnownFact]:
         key, separator, text = query.partition(" :: ")
         if separator:
-            return [entry for entry in self._by_gist.get(gist(text), ()) if entry.key == fold_key(key)]
-        return list(self._by_key.get(fold_key(query)) or self._by_gist.get(gist(query), []))
+            return [entry for entry in self._by_gist.get(normalized_tokens(text), ()) if entry.key == fold_key(key)]
+        return list(self._by_key.get(fold_key(query)) or self._by_gist.get(normalized_tokens(query), []))
 
-    def _with_key_of(self, new: Entry) -> list[Entry]:
+    def _with_key_of(self, new: KnownFact) -> list[KnownFact]:
         return [entry for entry in self._by_key.get(new.key, ()) if entry.home == new.home]
 
-    def _add(self, entry: Entry) -> None:
-        self._by_gist.setdefault(gist(entry.text), []).append(entry)
+    def _add(self, entry: KnownFact) -> None:
+        self._by_gist.setdefault(normalized_tokens(entry.text), []).append(entry)
         if entry.key:
             self._by_key.setdefault(entry.key, []).append(entry)
 
-    def _remove(self, entry: Entry) -> None:
-        self._by_gist[gist(entry.text)].remove(entry)
+    def _remove(self, entry: KnownFact) -> None:
+        self._by_gist[normalized_tokens(entry.text)].remove(entry)
         if entry.key:
             self._by_key[entry.key].remove(entry)
 
@@ -202,7 +208,7 @@ def _pending(snapshot: Snapshot) -> Iterator[tuple[Item, str]]:
                 yield from ((item, capture.agent) for item in fresh)
 
 
-def _entry_of_fact(fact: Fact) -> Entry:
+def _entry_of_fact(fact: Fact) -> KnownFact:
     scope = layout.scope_of(fact.path)
     homes = {
         "agents": f"agents/{slug(stem_of(layout.within_scope(fact.path).partition('/')[0]))}",
@@ -211,7 +217,7 @@ def _entry_of_fact(fact: Fact) -> Entry:
         "user": USER,
     }
     trust = 0 if is_marked(fact) else fact.trust
-    return Entry(fact.text, fold_key(fact.key), homes.get(scope or "", PROJECT), _file_name(fact.path), trust, fact)
+    return KnownFact(fact.text, fold_key(fact.key), homes.get(scope or "", PROJECT), _file_name(fact.path), trust, fact)
 
 
 def _trust(item: Sourced) -> int:

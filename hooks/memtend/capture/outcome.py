@@ -7,15 +7,15 @@ from memtend.memory.items import CapturedCorrection, CapturedFact, Item, Summary
 
 
 @dataclass(frozen=True, slots=True)
-class Outcome:
+class CaptureResult:
     saved: tuple[Item, ...] = ()
     skipped: tuple[Skip, ...] = ()
     files: tuple[str, ...] = ()
     """What was written, from the repository's root. Empty on a dry run."""
     warnings: tuple[str, ...] = ()
 
-    def __add__(self, other: "Outcome") -> "Outcome":
-        return Outcome(
+    def __add__(self, other: "CaptureResult") -> "CaptureResult":
+        return CaptureResult(
             self.saved + other.saved,
             self.skipped + other.skipped,
             tuple(dict.fromkeys(self.files + other.files)),

@@ -37,7 +37,7 @@ class Heard:
 
 
 @dataclass(slots=True)
-class Passage:
+class Excerpt:
     end: Position
     outside: deque[Turn]
     """The session's latest outside results, also from earlier passages: the assistant may repeat them late."""
@@ -68,18 +68,18 @@ class Passage:
         return [heard for heard in self.heard if heard.statement.kind in kinds]
 
 
-def passages(
+def excerpts(
     turns: Iterable[Turn], start: Position, outside: deque[Turn], window_bytes: int | None
-) -> Iterator[Passage]:
+) -> Iterator[Excerpt]:
     """With `window_bytes`, each passage fits one prompt. Without, it is as long as memory allows."""
-    passage = Passage(start, outside)
+    passage = Excerpt(start, outside)
     size = 0
     for turn in turns:
         cost = len(prompts.show_turn(turn).encode()) if window_bytes else 0
         is_full = size > 0 and size + cost > window_bytes if window_bytes else len(passage.heard) >= _MOST_STATEMENTS
         if is_full:
             yield passage
-            passage, size = Passage(passage.end, outside), 0
+            passage, size = Excerpt(passage.end, outside), 0
         passage.add(turn)
         size += cost
         if window_bytes:

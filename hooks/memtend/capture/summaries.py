@@ -12,7 +12,7 @@ from memtend.memory import layout
 from memtend.memory.capture_reader import read_captures
 from memtend.memory.items import CapturedFact, Summary, TypedOperation
 from memtend.memory.quoting import counted
-from memtend.memory.sameness import Gist, gist
+from memtend.memory.sameness import Gist, normalized_tokens
 from memtend.memory.snapshot import Snapshot
 
 MOST_SENTENCES = 4
@@ -33,14 +33,14 @@ class Recap:
 
 
 @dataclass(frozen=True, slots=True)
-class History:
+class RecentSessions:
     recaps: tuple[Recap, ...]
     """Newest first, without those of sessions that read outside content."""
     captured: frozenset[Gist]
     """What was captured alongside, whatever became of it: a forgotten fact is not promoted again."""
 
 
-def recent_history(snapshot: Snapshot) -> History:
+def recent_history(snapshot: Snapshot) -> RecentSessions:
     recaps, captured = [], set()
     for document in snapshot.documents_at(reversed(snapshot.paths_under(layout.RUNS)[-_RECENT_FILES:])):
         for capture in read_captures(document).captures:
@@ -48,8 +48,10 @@ def recent_history(snapshot: Snapshot) -> History:
                 if isinstance(item, Summary) and not capture.is_own and not capture.source_derived:
                     recaps.append(recap_of(item.text, f"{capture.path}:{capture.line}"))
                 elif isinstance(item, TypedOperation | CapturedFact):
-                    captured.add(gist(item.value or item.query if isinstance(item, TypedOperation) else item.claim))
-    return History(tuple(recaps), frozenset(captured))
+                    captured.add(
+                        normalized_tokens(item.value or item.query if isinstance(item, TypedOperation) else item.claim)
+                    )
+    return RecentSessions(tuple(recaps), frozenset(captured))
 
 
 def recap_of(summary: str, unlabelled_session: str = "") -> Recap:
@@ -90,10 +92,10 @@ def recurring(recaps: Sequence[Recap], captured: frozenset[Gist]) -> Iterator[st
     sessions: dict[Gist, set[str]] = {}
     for recap in recaps:
         for sentence in sentences(recap.text):
-            heard_in = sessions.setdefault(gist(sentence), set())
+            heard_in = sessions.setdefault(normalized_tokens(sentence), set())
             is_second = len(heard_in) == 1 and recap.session not in heard_in
             heard_in.add(recap.session)
-            if is_second and gist(sentence) not in captured and _is_lasting(sentence):
+            if is_second and normalized_tokens(sentence) not in captured and _is_lasting(sentence):
                 yield sentence.rstrip(".。")
 
 

@@ -10,7 +10,7 @@ from memtend.checks.leaks import is_redaction, leaking_lines
 from memtend.memory import layout
 from memtend.memory.document import Document
 from memtend.memory.facts import Fact
-from memtend.memory.sameness import gist
+from memtend.memory.sameness import normalized_tokens
 from memtend.safety.provenance import Provenance, names_outside
 
 _APPROVE = "Stage it and run `memtend approve --staged` if you vouch for it"
@@ -88,7 +88,7 @@ def _check_user_memory(
     lines = [
         fact.line
         for fact in entering
-        if (is_confirmed_file or fact.origin == "confirmed") and gist(fact.text) not in accepted
+        if (is_confirmed_file or fact.origin == "confirmed") and normalized_tokens(fact.text) not in accepted
     ]
     if is_confirmed_file and change.earlier(document):
         shown = document.outline.visible
@@ -103,7 +103,12 @@ def _check_user_memory(
 def _accepted_candidates(change: Change) -> set[tuple[str, ...]]:
     """Approving a candidate moves it out of the candidates' file."""
     was, now = (
-        {gist(fact.text) for document in documents if layout.is_candidates(document.path) for fact in document.facts}
+        {
+            normalized_tokens(fact.text)
+            for document in documents
+            if layout.is_candidates(document.path)
+            for fact in document.facts
+        }
         for documents in (change.old, change.new)
     )
     return was - now

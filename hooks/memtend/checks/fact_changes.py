@@ -9,7 +9,7 @@ from memtend.checks.change import Change
 from memtend.memory import layout
 from memtend.memory.document import Document
 from memtend.memory.facts import Fact, Identity
-from memtend.memory.sameness import Gist, content_words, gist
+from memtend.memory.sameness import Gist, content_words, normalized_tokens
 
 _MOST_COMPARED = 50
 
@@ -36,7 +36,7 @@ class FactChanges:
 
     def restatements(self, fact: Fact) -> list[Fact]:
         """The new facts that have its words."""
-        return self._brought_by_words.get(gist(fact.text), [])
+        return self._brought_by_words.get(normalized_tokens(fact.text), [])
 
     def successor(self, fact: Fact) -> Fact | None:
         """The new fact that is this one rewritten: the same words with another bracket, or the reverse."""
@@ -63,7 +63,7 @@ class FactChanges:
     def _brought_by_words(self) -> dict[Gist, list[Fact]]:
         grouped = defaultdict(list)
         for fact in self.brought:
-            grouped[gist(fact.text)].append(fact)
+            grouped[normalized_tokens(fact.text)].append(fact)
         return grouped
 
     @cached_property

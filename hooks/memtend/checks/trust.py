@@ -11,7 +11,7 @@ from memtend.checks.finding import Finding
 from memtend.memory import layout
 from memtend.memory.document import Document
 from memtend.memory.facts import Fact
-from memtend.memory.sameness import content_words, gist, same_specifics, telltale, without_subject
+from memtend.memory.sameness import content_words, normalized_tokens, prefilter_token, same_specifics, without_subject
 from memtend.memory.snapshot import Snapshot
 from memtend.memory.trust import TRUST, origin_named
 from memtend.safety.provenance import Provenance, is_marked
@@ -44,11 +44,15 @@ def check_origins(change: Change, facts: FactChanges, approvals: Approvals) -> I
 
 def _with_predecessors(facts: FactChanges, gone: set[Fact]) -> Iterator[tuple[Fact, list[Fact]]]:
     """Each new fact that restates or rewrites older ones, with those."""
-    live = _grouped(_possibly_restated(facts), lambda old: (old.path, gist(old.statement)), gone)
-    restated = _grouped(facts.gone, lambda old: gist(old.text), gone)
+    live = _grouped(_possibly_restated(facts), lambda old: (old.path, normalized_tokens(old.statement)), gone)
+    restated = _grouped(facts.gone, lambda old: normalized_tokens(old.text), gone)
     reworded = _grouped((old for old in facts.gone if not facts.restatements(old)), facts.successor, gone)
     for fact in facts.brought:
-        if earlier := [*live[fact.path, gist(fact.statement)], *restated[gist(fact.text)], *reworded[fact]]:
+        if earlier := [
+            *live[fact.path, normalized_tokens(fact.statement)],
+            *restated[normalized_tokens(fact.text)],
+            *reworded[fact],
+        ]:
             yield fact, earlier
 
 
@@ -56,7 +60,7 @@ def _possibly_restated(facts: FactChanges) -> Iterator[Fact]:
     """The live facts of files that gain some. Most gain few, and then a look at the letters rules out most."""
     telltales = defaultdict(set)
     for fact in facts.brought:
-        telltales[fact.path].add(telltale(fact.statement, exact=True))
+        telltales[fact.path].add(prefilter_token(fact.statement, exact=True))
     for old in facts.old:
         if old.is_live and (wanted := telltales.get(old.path)):
             statement = old.statement.casefold()
@@ -121,7 +125,7 @@ class _Confirmations:
 
 def _says_the_same(stated: str, text: str) -> bool:
     """Loosely, as consolidation may have had a model's advice that two wordings are one fact."""
-    if gist(stated) == gist(text):
+    if normalized_tokens(stated) == normalized_tokens(text):
         return True
     one, other = content_words(stated), content_words(text)
     return len(one & other) * 2 >= max(len(one), len(other), 1) and same_specifics(stated, text)

@@ -2,7 +2,7 @@
 
 import argparse
 
-from memtend.capture.outcome import Outcome
+from memtend.capture.outcome import CaptureResult
 from memtend.cli import options
 from memtend.cli.output import note, say, say_json
 from memtend.render.captured import closing_lines, saved_lines, skipped_lines
@@ -15,7 +15,7 @@ def add_shared_options(parser: argparse.ArgumentParser) -> None:
     options.add_json(parser)
 
 
-def report(outcome: Outcome, args: argparse.Namespace, **more_json: object) -> int:
+def report(outcome: CaptureResult, args: argparse.Namespace, **more_json: object) -> int:
     """A skip is the guards doing their job, so it is no failure."""
     if args.json:
         say_json(outcome.as_json() | more_json)

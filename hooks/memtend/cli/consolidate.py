@@ -6,7 +6,7 @@ from memtend.adapters.workspace import open_workspace
 from memtend.cli import options
 from memtend.cli.output import note, say, say_json
 from memtend.commands.backup import BRANCH
-from memtend.commands.consolidate import Result, consolidate
+from memtend.commands.consolidate import RunResult, consolidate
 from memtend.memory import layout
 from memtend.memory.quoting import counted
 from memtend.render.leftovers import leftovers_markdown
@@ -36,7 +36,7 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def report(result: Result, prefix: str, *, as_json: bool = False, dry_run: bool = False) -> None:
+def report(result: RunResult, prefix: str, *, as_json: bool = False, dry_run: bool = False) -> None:
     for warning in filter(None, (*result.run.warnings, result.backup.warning)):
         note(f"warning: {warning}", "yellow")
     if as_json:
@@ -64,7 +64,7 @@ def report(result: Result, prefix: str, *, as_json: bool = False, dry_run: bool 
         say(f"Next: `memtend review` ({counted(waiting, 'proposal')}).", "bold")
 
 
-def say_plan(result: Result, *, dry_run: bool = False, most: int = MOST_LISTED) -> None:
+def say_plan(result: RunResult, *, dry_run: bool = False, most: int = MOST_LISTED) -> None:
     plan = result.run.plan
     if applied := sum(step.tier == 1 for step in plan.steps):
         say(f"{'Would apply' if dry_run else 'Applied'} {counted(applied, 'change')} (Tier 1):", "bold")

@@ -10,7 +10,7 @@ from memtend.adapters.workspace import Workspace, open_workspace
 from memtend.cli import options
 from memtend.cli.output import confirm, say, say_json
 from memtend.commands.import_ import Imported, find_importable, import_stores
-from memtend.consolidation.imports import Account, Fate
+from memtend.consolidation.imports import Account, ImportFate
 from memtend.memory.quoting import counted
 
 EXAMPLE = """\
@@ -19,13 +19,13 @@ memtend import
 memtend import ~/notes/billing docs/handoff.md"""
 
 _WORDING = {
-    Fate.IMPORTED: "imported",
-    Fate.PROPOSED: "awaiting approval",
-    Fate.KNOWN: "already known",
-    Fate.SEPARATOR: "between entries",
-    Fate.SECRET: "withheld",
-    Fate.CHECKED: "checked, not copied",
-    Fate.SKIPPED: "skipped",
+    ImportFate.IMPORTED: "imported",
+    ImportFate.PROPOSED: "awaiting approval",
+    ImportFate.KNOWN: "already known",
+    ImportFate.SEPARATOR: "between entries",
+    ImportFate.SECRET: "withheld",
+    ImportFate.CHECKED: "checked, not copied",
+    ImportFate.SKIPPED: "skipped",
 }
 
 
@@ -64,7 +64,7 @@ def _show_store(workspace: Workspace, store: Store, accounts: Sequence[Account])
     say(f"{store.label} in {store.shown}: {counted(len(store.files), 'file')}{reach}", "bold")
     snapshot = workspace.snapshot()
     for account in accounts:
-        is_placed = any(account.lines[fate] for fate in (Fate.IMPORTED, Fate.PROPOSED))
+        is_placed = any(account.lines[fate] for fate in (ImportFate.IMPORTED, ImportFate.PROPOSED))
         target = f" -> {workspace.shown(account.path)}" if is_placed else ""
         private = ", kept out of git" if is_placed and snapshot.is_private(account.path) else ""
         say(f"  {account.source.name}{target}: {_lines(account.lines)}{private}")
@@ -81,7 +81,7 @@ def _remarks(account: Account) -> Iterator[tuple[int, str]]:
         yield line, f"skipped: {cause}"
 
 
-def _lines(lines: Counter[Fate]) -> str:
+def _lines(lines: Counter[ImportFate]) -> str:
     parts = [(lines[fate], wording) for fate, wording in _WORDING.items() if lines[fate]]
     if not parts:
         return "empty"
@@ -118,7 +118,7 @@ def _as_json(workspace: Workspace, imported: Imported) -> dict[str, object]:
             "store": store.kind.name.lower(),
             "path": workspace.shown(account.path) if account.path else None,
             "facts": account.facts,
-            "lines": {fate.value: account.lines[fate] for fate in Fate},
+            "lines": {fate.value: account.lines[fate] for fate in ImportFate},
         }
         for store, accounts in imported.stores
         for account in accounts

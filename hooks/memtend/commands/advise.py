@@ -13,7 +13,7 @@ from memtend.capture.prompts import Question
 from memtend.consolidation.agenda import Agenda, is_faithful
 from memtend.errors import MemtendError
 from memtend.memory import layout
-from memtend.memory.config import Role
+from memtend.memory.config import ModelRole
 from memtend.memory.snapshot import Snapshot
 from memtend.memory.tags import TAGS
 from memtend.memory.text import one_line
@@ -43,7 +43,7 @@ class _Adviser:
         self._models = models
         self._today = today
         self.warnings: list[str] = []
-        self._agendas: dict[Role, Agenda | None] = {
+        self._agendas: dict[ModelRole, Agenda | None] = {
             role: self._agenda_for(role, workspace, snapshot) for role in ("advise", "review")
         }
 
@@ -76,7 +76,7 @@ class _Adviser:
             if comment and not screen(comment, "record"):
                 yield text, comment[:_LONGEST_COMMENT]
 
-    def _agenda_for(self, role: Role, workspace: Workspace, snapshot: Snapshot) -> Agenda | None:
+    def _agenda_for(self, role: ModelRole, workspace: Workspace, snapshot: Snapshot) -> Agenda | None:
         if self._is_trusted(role):
             return Agenda(snapshot, self._today, with_user_memory=True)
         if self._models.usable(role, private=False):
@@ -89,10 +89,10 @@ class _Adviser:
             )
         return None
 
-    def _is_trusted(self, role: Role) -> bool:
+    def _is_trusted(self, role: ModelRole) -> bool:
         return bool(self._models.usable(role, private=True))
 
-    def _ask(self, role: Role, question: Question, key: str) -> Any:
+    def _ask(self, role: ModelRole, question: Question, key: str) -> Any:
         try:
             return self._models.ask(role, question, private=self._is_trusted(role))[key]
         except MemtendError as failure:

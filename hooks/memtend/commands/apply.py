@@ -3,7 +3,7 @@
 from datetime import date
 
 from memtend.adapters.workspace import Workspace
-from memtend.capture.outcome import Outcome
+from memtend.capture.outcome import CaptureResult
 from memtend.capture.typed import parse_typed
 from memtend.commands.capture import Recorder
 from memtend.memory.trust import at_most
@@ -17,7 +17,7 @@ def apply(
     agent: str = "",
     today: date | None = None,
     dry_run: bool = False,
-) -> Outcome:
+) -> CaptureResult:
     """`text` holds the JSON; `name` is where it came from, for messages. Nothing sent this way is `confirmed`."""
     typed = parse_typed(text, name)
     operations = [

@@ -10,7 +10,7 @@ from memtend.checks.gate import check_change
 from memtend.errors import MemtendError
 from memtend.memory import layout
 from memtend.memory.edit import StaleEdit
-from memtend.memory.proposals import Proposal, filing
+from memtend.memory.proposals import Proposal, create_proposal_edit
 from memtend.memory.snapshot import Changes
 from memtend.review.hand_edits import HAND_EDIT, proposal_for_edits
 
@@ -38,7 +38,7 @@ def staged_approval(workspace: Workspace, today: date) -> StagedApproval | None:
         proposal = proposal_for_edits(committed, staged, failing, today, git.user_name())
     except StaleEdit as error:
         raise MemtendError(error.cause, "Save it as UTF-8 first.", path=workspace.shown(error.path)) from None
-    recorded = staged.with_edits([filing(proposal)]) if proposal else staged
+    recorded = staged.with_edits([create_proposal_edit(proposal)]) if proposal else staged
     for finding in check_change(committed, recorded, [*paths, *recorded.changes], ("secrets", "policy")):
         if finding.blocks:
             cause = f"approval cannot lift {finding.rule}: {finding.message}"

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 
 from memtend.adapters.commits import commit_tree, tree_with_entries
-from memtend.adapters.git import Entry, Git, complaint
+from memtend.adapters.git import Git, TreeEntry, complaint
 from memtend.adapters.workspace import Workspace
 from memtend.memory import layout
 from memtend.memory.backup import read_backup_rule
@@ -79,7 +79,7 @@ def _push(git: Git, remote: str, tip: str) -> str:
     return ""
 
 
-def _changes(workspace: Workspace, tip: str | None, commit: str) -> dict[str, Entry | None]:
+def _changes(workspace: Workspace, tip: str | None, commit: str) -> dict[str, TreeEntry | None]:
     """Several instances share the branch, each under its own folder."""
     git, prefix = workspace.git, workspace.prefix
     wanted, held = (

@@ -13,7 +13,7 @@ from memtend.adapters.workspace import Workspace
 from memtend.memory.text import one_line
 from memtend.recall.kinds import owner_name
 from memtend.recall.packing import SHARES, Boot, best_first, pack, share_of
-from memtend.recall.passages import Kind
+from memtend.recall.passages import PassageKind
 from memtend.recall.ranking import Hit, relevance
 from memtend.recall.terms import query_terms
 
@@ -34,9 +34,12 @@ def boot(
 ) -> Boot:
     config, day = workspace.config, workspace.today(today)
     budget = tokens or config.budgets.boot_tokens
-    owners = dict.fromkeys([*SHARES, Kind.PROJECT], "") | {Kind.AGENT: owner_name(agent), Kind.SKILL: owner_name(skill)}
+    owners = dict.fromkeys([*SHARES, PassageKind.PROJECT], "") | {
+        PassageKind.AGENT: owner_name(agent),
+        PassageKind.SKILL: owner_name(skill),
+    }
 
-    def gather(connection: sqlite3.Connection) -> tuple[list[Hit], Counter[Kind]]:
+    def gather(connection: sqlite3.Connection) -> tuple[list[Hit], Counter[PassageKind]]:
         refresh(connection, workspace, day, progress)
         if query:  # none of them is loaded, but they count in how rare a word is, whether or not `recall` has run
             refresh_agents_files(connection, workspace)
@@ -47,16 +50,16 @@ def boot(
 
 
 def _candidates(
-    connection: sqlite3.Connection, owners: Mapping[Kind, str], query: str, most: int
-) -> tuple[list[Hit], Counter[Kind]]:
+    connection: sqlite3.Connection, owners: Mapping[PassageKind, str], query: str, most: int
+) -> tuple[list[Hit], Counter[PassageKind]]:
     """The passages that could be chosen, each with its match to the query; and how many there are of each share."""
-    among = queries.loadable({**owners, Kind.NOTE: ""})
+    among = queries.loadable({**owners, PassageKind.NOTE: ""})
     matches = relevance(queries.word_scores(connection, query_terms(one_line(query)), among, _QUERY_MATCHES), None)
-    ids, totals = set(matches), Counter[Kind]()
+    ids, totals = set(matches), Counter[PassageKind]()
     for kind, owner in owners.items():
         newest, total = queries.boot_candidates(connection, kind, owner, most)
         ids.update(newest)
         totals[share_of(kind)] += total
     hits = [Hit(passage, matches.get(id_, 0.0)) for id_, passage in queries.passages_by_id(connection, ids).items()]
-    totals.update(share_of(Kind.NOTE) for hit in hits if hit.passage.kind is Kind.NOTE)
+    totals.update(share_of(PassageKind.NOTE) for hit in hits if hit.passage.kind is PassageKind.NOTE)
     return hits, totals

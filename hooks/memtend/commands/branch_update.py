@@ -5,14 +5,14 @@ from dataclasses import dataclass, field
 from datetime import date
 
 from memtend.adapters.remote import Push, PushRefused
-from memtend.adapters.review_branch import SYNC, TIER_1, History, ReviewBranch
+from memtend.adapters.review_branch import SYNC, TIER_1, InstanceCommits, ReviewBranch
 from memtend.checks.gate import check_change
 from memtend.commands.reviews import Reviews
 from memtend.memory.proposals import Proposal
 from memtend.memory.snapshot import Snapshot
 from memtend.render.commit_messages import proposal_message, sync_message
 from memtend.review.merge import Overlap
-from memtend.review.reconcile import Reconciled, Step, reconcile
+from memtend.review.reconcile import DecidedProposal, Reconciled, reconcile
 from memtend.review.reviewer_edits import ReviewerEdits, read_branch
 
 
@@ -39,7 +39,7 @@ class BranchUpdate:
         return self.edits.undone
 
 
-def commit_steps(history: History, parent: str, ground: Snapshot, steps: Sequence[Step]) -> str:
+def commit_steps(history: InstanceCommits, parent: str, ground: Snapshot, steps: Sequence[DecidedProposal]) -> str:
     """A commit for each proposal, on top of `parent`, whose files are `ground`."""
     for step in steps:
         message = proposal_message(step.proposal, history.workspace.prefix)

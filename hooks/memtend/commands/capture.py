@@ -10,7 +10,7 @@ from memtend.adapters.workspace import Workspace
 from memtend.capture.admission import Admission, Gatekeeper, note_of
 from memtend.capture.instructions import Instructions
 from memtend.capture.known import Known
-from memtend.capture.outcome import Outcome
+from memtend.capture.outcome import CaptureResult
 from memtend.capture.skips import Reason, Skip
 from memtend.commands import user_memory
 from memtend.errors import MemtendError
@@ -43,7 +43,7 @@ class Recorder:
         log_skips: bool = True,
         used_outside: bool = False,
         caption: Summary | None = None,
-    ) -> Outcome:
+    ) -> CaptureResult:
         """Without `log_skips`, what was turned down leaves no trace: it may be words from a transcript.
 
         A `caption` is a summary that is kept only along with something else.
@@ -53,13 +53,13 @@ class Recorder:
         if caption and not all(map(_is_private, admission.saved)):
             admission.saved.append(caption)
         skipped = (*admission.skipped, *already_skipped)
-        outcome = Outcome(tuple(admission.saved), skipped)
+        outcome = CaptureResult(tuple(admission.saved), skipped)
         if self.dry_run:
             return outcome
         if logged := _for_the_log(admission, already_skipped, log_skips=log_skips):
             when = self.workspace.now(self.today)
             capture = Capture("session", when, logged, trigger, slug(agent), source_derived=used_outside)
-            outcome += Outcome(files=(self._write(capture),))
+            outcome += CaptureResult(files=(self._write(capture),))
         if candidates := [item for item in admission.saved if isinstance(item, CapturedFact) and _is_private(item)]:
             outcome += user_memory.propose(self.workspace, candidates, self.today)
         return outcome

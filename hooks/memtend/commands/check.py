@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from memtend.adapters import revisions
-from memtend.adapters.git import Entry, Git
+from memtend.adapters.git import Git, TreeEntry
 from memtend.checks.finding import ALL, Checked, Finding, in_order
 from memtend.checks.selection import manifests_among, possible_configs, telling_paths
 from memtend.commands.check_included import included_in
@@ -74,7 +74,7 @@ def _check_change(revision: revisions.Revision, paths: Paths, only: Collection[s
     return [path for path in checked if _is_within(path, named)], [f for f in findings if _is_within(f.path, named)]
 
 
-def _may_touch_memory(changed: set[str], nearby: Mapping[str, Entry]) -> bool:
+def _may_touch_memory(changed: set[str], nearby: Mapping[str, TreeEntry]) -> bool:
     if any(config in nearby or config in changed for config in possible_configs(changed)):
         return True
     if not indexes_near(changed).isdisjoint(nearby):

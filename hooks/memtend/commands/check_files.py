@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 
-from memtend.adapters.git import Entry, Git
+from memtend.adapters.git import Git, TreeEntry
 from memtend.adapters.parallel import in_shares
 from memtend.adapters.revisions import Revision
 from memtend.adapters.trees import StoredTree, Tree, WorkTree, is_outside
@@ -46,7 +46,7 @@ def check_work_tree(
 
 def check_revision(
     revision: Revision,
-    entries: Mapping[str, Entry],
+    entries: Mapping[str, TreeEntry],
     included: Included,
     named: list[str],
     only: Collection[str],

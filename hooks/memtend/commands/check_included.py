@@ -5,7 +5,7 @@ import posixpath
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from memtend.adapters.git import SYMLINK_MODE, Entry, Git
+from memtend.adapters.git import SYMLINK_MODE, Git, TreeEntry
 from memtend.adapters.revisions import Revision
 from memtend.checks.selection import possible_configs
 from memtend.memory import layout
@@ -17,10 +17,10 @@ from memtend.memory.text import decode
 class Included:
     changed: frozenset[str] = frozenset()
     newly: frozenset[str] = frozenset()  # no agent read these before, so all that they hold is new
-    entries: Mapping[str, Entry] | None = None  # the whole repository, if it had to be listed
+    entries: Mapping[str, TreeEntry] | None = None  # the whole repository, if it had to be listed
 
 
-def included_in(revision: Revision, nearby: Mapping[str, Entry]) -> Included:
+def included_in(revision: Revision, nearby: Mapping[str, TreeEntry]) -> Included:
     """`nearby` holds the changed files, and the instruction files in the folders above them."""
     if not _may_matter(revision, nearby):
         return Included()
@@ -37,7 +37,7 @@ def included_in(revision: Revision, nearby: Mapping[str, Entry]) -> Included:
     return Included(frozenset((now | before) & revision.paths), frozenset(now - before), tree.entries)
 
 
-def _may_matter(revision: Revision, nearby: Mapping[str, Entry]) -> bool:
+def _may_matter(revision: Revision, nearby: Mapping[str, TreeEntry]) -> bool:
     """Following every include means listing the repository, which a commit of code or of memory must not wait for."""
     if revision.commit:
         return True
@@ -68,7 +68,7 @@ def _leads_past_agent_files(git: Git) -> bool:
     return False
 
 
-def _leads(git: Git, files: Mapping[str, Entry]) -> Iterator[tuple[str, str]]:
+def _leads(git: Git, files: Mapping[str, TreeEntry]) -> Iterator[tuple[str, str]]:
     """Each word that might name another file, with the file that holds it. It errs towards too many."""
     contents = git.blobs([entry.blob for entry in files.values()]) if files else []
     for (path, entry), content in zip(files.items(), contents, strict=True):

@@ -34,7 +34,7 @@ class Run:
 
 
 @dataclass(frozen=True, slots=True)
-class Result:
+class RunResult:
     run: Run
     commit: str | None = None
     earlier_commit: str | None = None  # of what was uncommitted in the instance
@@ -47,7 +47,7 @@ class Result:
 
 def consolidate(
     workspace: Workspace, today: date | None = None, *, dry_run: bool = False, all_captures: bool = False
-) -> Result:
+) -> RunResult:
     day = workspace.today(today)
     with transaction(workspace) as writer:
         writer.refuse_during_merge()
@@ -56,9 +56,9 @@ def consolidate(
         writer.require_committable(snapshot)
         run = prepare(workspace, snapshot, day, all_captures=all_captures, may_fetch=not dry_run)
         if dry_run:
-            return Result(run)
+            return RunResult(run)
         earlier_commit, commit = writer.commit_after_uncommitted(snapshot, run.changes, run.message)
-        return Result(run, commit, earlier_commit, back_up(workspace, workspace.git.head(), day))
+        return RunResult(run, commit, earlier_commit, back_up(workspace, workspace.git.head(), day))
 
 
 def prepare(

@@ -5,7 +5,7 @@ from datetime import date
 
 from memtend.adapters.workspace import Workspace
 from memtend.capture.guards import screen_unfolded
-from memtend.capture.outcome import Outcome
+from memtend.capture.outcome import CaptureResult
 from memtend.capture.typed import validated
 from memtend.commands.capture import Recorder, require_name, require_text
 from memtend.errors import MemtendError
@@ -26,7 +26,7 @@ def correct(
     agent: str = "",
     today: date | None = None,
     dry_run: bool = False,
-) -> Outcome:
+) -> CaptureResult:
     require_text("correction", text)
     require_name("entity", entity)
     require_name("skill", skill)
@@ -43,5 +43,5 @@ def correct(
     if len(correction.tags) not in (1, 2):
         raise MemtendError("a correction takes one tag or two", f"Choose from {', '.join(TAGS)}.")
     if refusal := screen_unfolded(text):
-        return Outcome(skipped=(refusal,))
+        return CaptureResult(skipped=(refusal,))
     return Recorder(workspace, today, dry_run=dry_run).capture([correction], trigger="correct", agent=agent)

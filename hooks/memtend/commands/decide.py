@@ -5,7 +5,7 @@ from datetime import date
 
 from memtend.adapters.transaction import transaction
 from memtend.adapters.workspace import Workspace
-from memtend.consolidation.settle import settling
+from memtend.consolidation.settle import settle_edits
 from memtend.errors import MemtendError
 from memtend.memory import layout
 from memtend.memory.edit import StaleEdit
@@ -14,7 +14,7 @@ from memtend.memory.quoting import counted
 from memtend.memory.snapshot import Snapshot
 from memtend.memory.spelling import did_you_mean
 from memtend.review.candidates import candidate_proposals, is_candidate
-from memtend.review.decisions import Decision, deciding
+from memtend.review.decisions import Decision, apply_decision
 from memtend.safety.secrets.scanner import mask_secrets
 
 _SHORTEST_PREFIX = 4
@@ -48,7 +48,7 @@ def decide(workspace: Workspace, decisions: Sequence[Decision], today: date, *, 
             if not _is_as_shown(decision.proposal, known.get(decision.proposal.id)):
                 raise MemtendError(f"{decision.proposal.id} has changed since it was shown", "Review it again.")
             after = _decided(workspace, after, decision, today)
-        after = after.with_edits(edit for edit, _ in settling(after, today))
+        after = after.with_edits(edit for edit, _ in settle_edits(after, today))
         return None if dry_run else writer.commit(before, after.changes_since(before), _message(decisions, before))
 
 
@@ -67,7 +67,7 @@ def _decided(workspace: Workspace, snapshot: Snapshot, decision: Decision, today
     if proposal.status == "stale":
         raise MemtendError(f"{proposal.id} is stale", "`memtend review` lists the proposal that replaced it, if any.")
     try:
-        return deciding(snapshot, decision, today, workspace.git.user_name())
+        return apply_decision(snapshot, decision, today, workspace.git.user_name())
     except StaleEdit as error:
         if decision.approves:
             cause, remedy = f"{proposal.id} is stale", "Run `memtend consolidate`, which plans it afresh."

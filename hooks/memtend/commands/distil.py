@@ -11,23 +11,23 @@ from memtend.capture.attribution import Findings, Session
 from memtend.capture.evidence import Evidence
 from memtend.capture.guards import screen
 from memtend.capture.known import PROJECT
-from memtend.capture.outcome import Outcome
-from memtend.capture.passages import Passage
+from memtend.capture.outcome import CaptureResult
+from memtend.capture.passages import Excerpt
 from memtend.capture.rules import Said
 from memtend.capture.sentences import sentences
 from memtend.capture.skips import Reason, Skip
 from memtend.capture.transcripts.turns import Author, Turn
 from memtend.commands.capture import Recorder
 from memtend.memory import layout
-from memtend.memory.config import Role
+from memtend.memory.config import ModelRole
 from memtend.memory.items import Item, Summary, TypedOperation
-from memtend.memory.sameness import content_words, gist
+from memtend.memory.sameness import content_words, normalized_tokens
 from memtend.memory.text import digest
 
 _RECAPS_SHOWN = 8
 
 
-class Distiller:
+class ExcerptReader:
     def __init__(self, recorder: Recorder, state: ReadingState, agent: str) -> None:
         self._recorder = recorder
         self._state = state
@@ -45,7 +45,7 @@ class Distiller:
         outside_source = inside if layout.scope_of(inside) == "sources" else ""
         return Session(label, self._agent or transcript.agent or "", outside_source, self._tracked_path)
 
-    def distil(self, passage: Passage, session: Session) -> Outcome:
+    def distil(self, passage: Excerpt, session: Session) -> CaptureResult:
         """Raises ModelFailure, having written nothing, when the extracting model fails."""
         known = self._recorder.known
         by_model = self.uses_model and passage.latest
@@ -67,7 +67,7 @@ class Distiller:
             self._recaps.insert(0, summaries.recap_of(summary.text))
         return outcome
 
-    def finish(self) -> Outcome:
+    def finish(self) -> CaptureResult:
         """Promote what two summaries say and memory lacks."""
         known = self._recorder.known
         promoted: list[Item] = [
@@ -76,15 +76,15 @@ class Distiller:
             if not known.holds(text)
         ]
         outcome = self._recorder.capture(promoted, trigger="extract", log_skips=False)
-        return outcome + Outcome(warnings=tuple(self._warnings))
+        return outcome + CaptureResult(warnings=tuple(self._warnings))
 
-    def _untrusted(self, role: Role) -> list[str]:
+    def _untrusted(self, role: ModelRole) -> list[str]:
         if self._models.usable(role, private=True):
             return []
         advice = "is not trusted with transcripts, so rules were used. To use it, run `memtend trust {name}`."
         return [f"the endpoint {m.name} {advice.format(name=m.name)}" for m in self._models.with_role(role)]
 
-    def _ask_model(self, passage: Passage, session: Session) -> Findings:
+    def _ask_model(self, passage: Excerpt, session: Session) -> Findings:
         shown = _shown(passage.window)
         recaps = [recap.text for recap in self._recaps[:_RECAPS_SHOWN]]
         answer = self._models.ask("extract", prompts.extraction(shown, self._memory_for(shown), recaps), private=True)
@@ -98,7 +98,7 @@ class Distiller:
         entries.sort(key=lambda entry: -len(topics & content_words(entry.text)))
         return [f"{entry.reference} :: {entry.text}" for entry in entries]
 
-    def _add_preferences(self, findings: Findings, passage: Passage, session: Session) -> None:
+    def _add_preferences(self, findings: Findings, passage: Excerpt, session: Session) -> None:
         is_wanted = self._recorder.snapshot.config.user_memory
         for heard in passage.said(Said.PREFERENCE, Said.WISH):
             is_outright = heard.statement.kind is Said.PREFERENCE
@@ -110,20 +110,20 @@ class Distiller:
                 findings.skipped.append(Skip(Reason.OUT_OF_SCOPE, "A preference; `user_memory: true` would propose it"))
 
     def _is_repeated(self, wish: str, place: str) -> bool:
-        words = content_words(wish) - {"can", "could"} or frozenset(gist(wish))
+        words = content_words(wish) - {"can", "could"} or frozenset(normalized_tokens(wish))
         return self._state.was_heard_elsewhere(" ".join(sorted(words)), digest(place))
 
-    def _summary(self, passage: Passage, session: Session) -> Summary | None:
+    def _summary(self, passage: Excerpt, session: Session) -> Summary | None:
         """None if there is nothing to tell, or it has been told."""
         remarks = filter(summaries.may_be_quoted, (heard.statement.text for heard in passage.said(Said.REMARK)))
-        said = {gist(sentence): sentence for sentence in (*remarks, *passage.opening)}
+        said = {normalized_tokens(sentence): sentence for sentence in (*remarks, *passage.opening)}
         quoted = [] if session.outside_source else list(said.values())
         edited = list(dict.fromkeys(filter(None, map(self._path_in_repository, passage.edited))))
         story = self._summary_by_model(passage) or summaries.compose(quoted, edited)
         text = summaries.labelled(session.label, story)
         return Summary(text=text) if story and summaries.recap_of(text) not in self._recaps else None
 
-    def _summary_by_model(self, passage: Passage) -> str:
+    def _summary_by_model(self, passage: Excerpt) -> str:
         if not passage.latest or not self._models.usable("summarize", private=True):
             return ""
         question = prompts.summary(_shown(passage.window or passage.latest))

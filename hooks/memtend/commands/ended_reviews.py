@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from memtend.adapters.forge import Pull
 from memtend.adapters.forge_http import ForgeError
 from memtend.commands.reviews import Reviews
-from memtend.review.outcome import Ending, Outcome
+from memtend.review.outcome import Ending, ReviewOutcome
 from memtend.review.reviewer_edits import read_branch
 from memtend.review.ticks import Stage, read_ticks
 
 
-def read_outcomes(reviews: Reviews, ended: Sequence[Pull]) -> list[Outcome]:
+def read_outcomes(reviews: Reviews, ended: Sequence[Pull]) -> list[ReviewOutcome]:
     """Oldest first, of those that are not yet settled."""
     return [_outcome(reviews, pull) for pull in reversed(ended) if reviews.marker(pull).stage != Stage.SETTLED]
 
@@ -23,7 +23,7 @@ def ending_of(reviews: Reviews, pull: Pull) -> Ending:
     return Ending.REFUSED
 
 
-def mark_settled(reviews: Reviews, outcomes: Sequence[Outcome]) -> list[str]:
+def mark_settled(reviews: Reviews, outcomes: Sequence[ReviewOutcome]) -> list[str]:
     """A body can be edited after the merge, and that must decide nothing. Returns warnings."""
     # One that was dropped is left as it is: once settled, a withdrawn one would pass for a person's refusal.
     for outcome in (outcome for outcome in outcomes if outcome.ending != Ending.DROPPED):
@@ -36,11 +36,11 @@ def mark_settled(reviews: Reviews, outcomes: Sequence[Outcome]) -> list[str]:
     return []
 
 
-def _outcome(reviews: Reviews, pull: Pull) -> Outcome:
+def _outcome(reviews: Reviews, pull: Pull) -> ReviewOutcome:
     ending, ticks, history = ending_of(reviews, pull), read_ticks(pull.body), reviews.history
     head = reviews.remote.fetch_pull(pull.number, pull.branch)
     if head is None:
-        return Outcome(pull.number, ending, ticks)
+        return ReviewOutcome(pull.number, ending, ticks)
     tip = reviews.workspace.snapshot_at(head)
     names = set(ticks)
     if not pull.is_merged:  # closing rejects all that was asked, whatever a person has left of the body
@@ -48,7 +48,9 @@ def _outcome(reviews: Reviews, pull: Pull) -> Outcome:
     proposals = {proposal.id: proposal for proposal in tip.queue if proposal.id in names}
     start = history.ground_of(head, names)
     if start is None:
-        return Outcome(pull.number, ending, ticks, proposals)
+        return ReviewOutcome(pull.number, ending, ticks, proposals)
     ground = reviews.workspace.snapshot_at(start)
     as_left, _ = read_branch(ground, tip, names, ())
-    return Outcome(pull.number, ending, ticks, proposals | {proposal.id: proposal for proposal in as_left}, ground)
+    return ReviewOutcome(
+        pull.number, ending, ticks, proposals | {proposal.id: proposal for proposal in as_left}, ground
+    )

@@ -13,12 +13,12 @@ from memtend.adapters.reading_state import Bookmark, ReadingState, reading_state
 from memtend.adapters.transcript_search import find_transcripts, ran_in
 from memtend.adapters.transcripts import Transcript, open_transcripts
 from memtend.adapters.workspace import Workspace
-from memtend.capture.outcome import Outcome
-from memtend.capture.passages import WINDOW_BYTES, Position, in_pieces, outside_results, passages
+from memtend.capture.outcome import CaptureResult
+from memtend.capture.passages import WINDOW_BYTES, Position, excerpts, in_pieces, outside_results
 from memtend.capture.skips import Reason, Skip
 from memtend.capture.transcripts.turns import Author, Turn
 from memtend.commands.capture import Recorder, require_name
-from memtend.commands.distil import Distiller
+from memtend.commands.distil import ExcerptReader
 from memtend.errors import MemtendError
 
 _MOST_HALVINGS = 3
@@ -41,7 +41,7 @@ class Reading:
 
 @dataclass(slots=True)
 class Extraction:
-    outcome: Outcome = field(default_factory=Outcome)
+    outcome: CaptureResult = field(default_factory=CaptureResult)
     readings: list[Reading] = field(default_factory=list)
 
 
@@ -59,7 +59,7 @@ def extract(
     extraction = Extraction()
     transcripts = _named(workspace, paths) if paths else _discovered(workspace, extraction)
     with reading_state(workspace, dry_run=dry_run) as state:
-        distiller = Distiller(Recorder(workspace, today, dry_run=dry_run), state, agent)
+        distiller = ExcerptReader(Recorder(workspace, today, dry_run=dry_run), state, agent)
         for transcript in transcripts:
             key = f"{'model' if distiller.uses_model else 'rules'} {transcript.key}"
             if state.bookmark(key).stamp != transcript.stamp:
@@ -79,10 +79,12 @@ def _discovered(workspace: Workspace, extraction: Extraction) -> Iterator[Transc
         try:
             yield from _named(workspace, [path])
         except (MemtendError, OSError) as error:
-            extraction.outcome += Outcome(warnings=(str(error),))
+            extraction.outcome += CaptureResult(warnings=(str(error),))
 
 
-def _read(transcript: Transcript, key: str, state: ReadingState, distiller: Distiller, extraction: Extraction) -> None:
+def _read(
+    transcript: Transcript, key: str, state: ReadingState, distiller: ExcerptReader, extraction: Extraction
+) -> None:
     bookmark = state.bookmark(key)
     unread = _Unread(transcript, bookmark.position, for_model=distiller.uses_model)
     session = distiller.session_of(transcript, unread.first)
@@ -90,7 +92,7 @@ def _read(transcript: Transcript, key: str, state: ReadingState, distiller: Dist
     window = WINDOW_BYTES >> min(bookmark.failures, _MOST_HALVINGS) if distiller.uses_model else None
     bookmark = Bookmark(unread.start, failures=bookmark.failures)
     try:
-        for passage in passages(unread, unread.start, unread.outside, window):
+        for passage in excerpts(unread, unread.start, unread.outside, window):
             outcome = distiller.distil(passage, session)
             extraction.outcome += outcome
             if not distiller.uses_model and any(skip.reason is Reason.QUOTA_GUARD for skip in outcome.skipped):
@@ -102,7 +104,7 @@ def _read(transcript: Transcript, key: str, state: ReadingState, distiller: Dist
     except ModelFailure as failure:
         bookmark = replace(bookmark, failures=bookmark.failures + failure.is_about_size)
         skipped = (Skip(failure.reason, f"{transcript.name} waits: {failure.cause}"),) if failure.reason else ()
-        extraction.outcome += Outcome(skipped=skipped, warnings=(str(failure),))
+        extraction.outcome += CaptureResult(skipped=skipped, warnings=(str(failure),))
     state.mark(key, bookmark)
     counts = (unread.turns, unread.typed, transcript.store.unknown)
     extraction.readings.append(Reading(transcript.shown, transcript.title, *counts, pending=not bookmark.stamp))

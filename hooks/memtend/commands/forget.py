@@ -7,7 +7,7 @@ from pathlib import Path
 from memtend.adapters.agents.stores import shown_path
 from memtend.adapters.workspace import Workspace
 from memtend.capture.known import USER
-from memtend.capture.outcome import Outcome
+from memtend.capture.outcome import CaptureResult
 from memtend.capture.typed import validated
 from memtend.commands import user_memory
 from memtend.commands.capture import Recorder, require_text
@@ -23,7 +23,7 @@ def forget(
     agent: str = "",
     today: date | None = None,
     dry_run: bool = False,
-) -> Outcome:
+) -> CaptureResult:
     require_text("key or text to forget", query)
     recorder = Recorder(workspace, today, dry_run=dry_run)
     query = _name_of_copy(recorder, query) or query
@@ -31,15 +31,15 @@ def forget(
     copies = recorder.known.copies(removal.query)
     personal = [copy for copy in copies if layout.scope_of(copy.path) == USER]
     if personal and removal.origin == "confirmed":
-        retired = Outcome() if dry_run else user_memory.retire_copies(workspace, personal, recorder.today)
+        retired = CaptureResult() if dry_run else user_memory.retire_copies(workspace, personal, recorder.today)
         if personal == copies:
-            return Outcome(saved=(removal,)) + retired
+            return CaptureResult(saved=(removal,)) + retired
         return retired + recorder.capture([removal], trigger="forget", agent=agent)
     match recorder.known.exactly(removal.query):
         case [entry] if entry.home == USER and entry.fact and removal.origin == "confirmed":
             # A capture would carry the fact's words into git.
-            retired = Outcome() if dry_run else user_memory.retire(workspace, entry.fact, recorder.today)
-            return Outcome(saved=(removal,)) + retired
+            retired = CaptureResult() if dry_run else user_memory.retire(workspace, entry.fact, recorder.today)
+            return CaptureResult(saved=(removal,)) + retired
     return recorder.capture([removal], trigger="forget", agent=agent)
 
 

@@ -10,7 +10,7 @@ from memtend.adapters.files import read_capped
 from memtend.adapters.transaction import transaction
 from memtend.adapters.workspace import Workspace, holds_instance
 from memtend.capture.importers.copies import copies_in, source_of
-from memtend.capture.importers.kinds import Source, is_instructions, is_instructions_path
+from memtend.capture.importers.kinds import StoreFile, is_instructions, is_instructions_path
 from memtend.capture.importers.personal_lines import with_personal_lines_apart
 from memtend.checks.change import Change
 from memtend.checks.finding import ALL, Finding
@@ -77,7 +77,9 @@ def import_stores(
     return Imported(grouped, proposals, tuple(unread), checked, findings, bool(plan.steps), commit)
 
 
-def _plan(snapshot: Snapshot, day: date, stores: Sequence[Store], sources: list[Source]) -> tuple[Plan, list[Account]]:
+def _plan(
+    snapshot: Snapshot, day: date, stores: Sequence[Store], sources: list[StoreFile]
+) -> tuple[Plan, list[Account]]:
     """A store that is gone altogether has been moved here, or is on another machine, so it retires nothing."""
     orphans = [copy.path for copy in copies_in(snapshot) if any(store.has_lost(source_of(copy)) for store in stores)]
     return plan_import(Draft(snapshot, day), sources, orphans)
@@ -101,19 +103,19 @@ def _is_ours(workspace: Workspace, path: Path) -> bool:
     return bool(workspace.prefix) or layout.is_instance_file(path.relative_to(workspace.folder).as_posix())
 
 
-def _read(store: Store, root: Path, unread: list[tuple[str, str]]) -> Iterator[Source]:
+def _read(store: Store, root: Path, unread: list[tuple[str, str]]) -> Iterator[StoreFile]:
     for path in store.files:
         shown = shown_path(path, root).encode(errors="replace").decode()
         if path.is_symlink() and not path.resolve().is_relative_to(store.folder.resolve()):
             unread.append((shown, "it is a link to a file outside its store. Import that file by its own path."))
             continue
         try:
-            yield Source(store.kind, store.name, path.relative_to(store.folder).as_posix(), shown, read_capped(path))
+            yield StoreFile(store.kind, store.name, path.relative_to(store.folder).as_posix(), shown, read_capped(path))
         except OSError as error:
             unread.append((shown, f"it cannot be read ({error.strerror})."))
 
 
-def _check_instructions(workspace: Workspace, sources: list[Source]) -> tuple[tuple[str, ...], tuple[Finding, ...]]:
+def _check_instructions(workspace: Workspace, sources: list[StoreFile]) -> tuple[tuple[str, ...], tuple[Finding, ...]]:
     """The repository's own instruction files, and those that lie in the stores."""
     git = workspace.git
     listed = git.paths("ls-files", "-z", "--cached", "--others", "--exclude-standard")

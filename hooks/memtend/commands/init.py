@@ -7,7 +7,7 @@ from pathlib import Path
 from memtend.adapters.files import write_atomically
 from memtend.adapters.forge_address import host_and_repository
 from memtend.adapters.git import Git
-from memtend.adapters.install_source import Source, installed_source, named_source, own_program
+from memtend.adapters.install_source import InstallSource, installed_source, named_source, own_program
 from memtend.adapters.remote import origin_url
 from memtend.adapters.transaction import IGNORE_EVERYTHING
 from memtend.adapters.workspace import SPARE_PREFIX, Workspace, find_instances, holds_instance, open_workspace
@@ -135,7 +135,7 @@ def _made_personal(config: bytes) -> bytes:
     return splice(config, len(lines), len(lines), ["", "```yaml", "personal: true", "```"])
 
 
-def _add_hook(setup: Setup, source: Source | None) -> str:
+def _add_hook(setup: Setup, source: InstallSource | None) -> str:
     """Returns the hooks' config as it will be."""
     raw = setup.read(hook_config.HOOK_CONFIG) or b""
     if not is_editable(raw):
@@ -156,7 +156,7 @@ def _add_hook(setup: Setup, source: Source | None) -> str:
     return new
 
 
-def _note_if_unreachable(setup: Setup, source: Source) -> None:
+def _note_if_unreachable(setup: Setup, source: InstallSource) -> None:
     if not source.host:
         setup.notes.append(f"The hook comes from {source.url}, which only this machine can reach.")
     elif not source.is_pinned:
@@ -166,7 +166,7 @@ def _note_if_unreachable(setup: Setup, source: Source) -> None:
         )
 
 
-def _add_workflows(setup: Setup, source: Source | None) -> str:
+def _add_workflows(setup: Setup, source: InstallSource | None) -> str:
     """Returns the text of the three as they will be; of one that a person wrote, the action that it uses."""
     instance = setup.workspace.name
     present = read_workflows(setup.workspace)

@@ -16,7 +16,7 @@ from memtend.errors import MemtendError
 from memtend.memory import layout
 from memtend.memory.proposals import Proposal
 from memtend.memory.snapshot import Snapshot
-from memtend.render.pull_request import MOST_PROPOSALS, Request, request_body, request_title
+from memtend.render.pull_request import MOST_PROPOSALS, PullRequestContent, request_body, request_title
 from memtend.review.reconcile import reconcile
 from memtend.review.reviewer_edits import ReviewerEdits, in_review_order
 from memtend.review.ticks import Marker
@@ -25,7 +25,7 @@ NAMES_TRIED = 10
 
 
 @dataclass(frozen=True, slots=True)
-class Ground:
+class ReviewBase:
     """The commit that a review's proposals go on, and what is known of how it was made."""
 
     commit: str
@@ -43,7 +43,7 @@ class Opening:
     today: date
     earlier: list[Pull]
 
-    def open(self, ground: Ground, stranded: ReviewBranch | None) -> Pull | None:
+    def open(self, ground: ReviewBase, stranded: ReviewBranch | None) -> Pull | None:
         """Offer what is pending there."""
         snapshot = self.reviews.workspace.snapshot_at(ground.commit)
         # Of two proposals that replace one line, the second stays pending until the first is decided.
@@ -59,9 +59,9 @@ class Opening:
         queue = self.reviews.workspace.snapshot_at(branch.tip).queue
         proposals = [proposal for proposal in queue if proposal.id in branch.proposal_ids]
         if branch.tier_1 is None:
-            return self._ask(branch.name, Ground(branch.fork), proposals)
+            return self._ask(branch.name, ReviewBase(branch.fork), proposals)
         return self._ask(
-            branch.name, Ground(branch.tier_1.sha, inputs=self.reviews.history.inputs(branch.fork)), proposals
+            branch.name, ReviewBase(branch.tier_1.sha, inputs=self.reviews.history.inputs(branch.fork)), proposals
         )
 
     def stranded(self) -> ReviewBranch | None:
@@ -84,11 +84,11 @@ class Opening:
                 return name
         raise MemtendError("every name tried for the review's branch was taken", "Run it again.")
 
-    def _ask(self, branch: str, ground: Ground, proposals: list[Proposal]) -> Pull:
+    def _ask(self, branch: str, ground: ReviewBase, proposals: list[Proposal]) -> Pull:
         workspace, forge = self.reviews.workspace, self.reviews.forge
         snapshot = workspace.snapshot_at(ground.commit)
         changelogs = [path for path in snapshot.paths_under(layout.MAINTENANCE) if re.search(r"\d\d\.md$", path)]
-        request = Request(
+        request = PullRequestContent(
             marker=Marker(workspace.name, inputs=ground.inputs, asked=tuple(each.id for each in proposals)),
             today=self.today,
             proposals=tuple(in_review_order(proposals)),

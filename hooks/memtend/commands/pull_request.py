@@ -11,9 +11,9 @@ from memtend.adapters.transaction import require_passing, transaction
 from memtend.adapters.workspace import Workspace
 from memtend.commands.backup import back_up
 from memtend.commands.checkout import catch_up, current_base, diverged, fast_forward
-from memtend.commands.consolidate import Result, Run, prepare
+from memtend.commands.consolidate import Run, RunResult, prepare
 from memtend.commands.ended_reviews import ending_of, mark_settled, read_outcomes
-from memtend.commands.open_review import Ground, Opening
+from memtend.commands.open_review import Opening, ReviewBase
 from memtend.commands.reviews import Reviews, connect
 from memtend.commands.sync_review import sync
 from memtend.consolidation.operation import Plan
@@ -21,14 +21,14 @@ from memtend.errors import MemtendError
 from memtend.memory.quoting import counted
 from memtend.memory.snapshot import Snapshot
 from memtend.render.commit_messages import outcome_message
-from memtend.review.outcome import Ending, Outcome, news_of, settled
+from memtend.review.outcome import Ending, ReviewOutcome, news_of, settled
 
 ATTEMPTS = 8
 
 
 @dataclass(slots=True)
 class Published:
-    result: Result  # its plan is empty unless that was pushed
+    result: RunResult  # its plan is empty unless that was pushed
     is_changed: bool = False
     events: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
@@ -38,7 +38,7 @@ class Published:
 class _Tier1:
     commit: str
     run: Run
-    outcomes: list[Outcome]
+    outcomes: list[ReviewOutcome]
     news: list[str]
     failures: list[str]  # outcomes that could not be recorded
 
@@ -64,7 +64,7 @@ def consolidate_with_review(
 class _Job:
     def __init__(self, reviews: Reviews, base: str, today: date, all_captures: bool) -> None:
         self._reviews, self._base, self._today, self._all_captures = reviews, base, today, all_captures
-        self.report = Published(Result(Run(Plan(today, Snapshot({}), Snapshot({})), {}, "", ())))
+        self.report = Published(RunResult(Run(Plan(today, Snapshot({}), Snapshot({})), {}, "", ())))
 
     def run(self) -> str:
         """Returns the base's tip."""
@@ -122,7 +122,7 @@ class _Job:
             return None
         self._record(tier_1, is_new=tier_1.commit != tip, is_on_base=pushed == Push.DONE)
         inputs = "" if pushed else self._reviews.history.inputs(start)
-        if pull := opening.open(Ground(tier_1.commit, tier_1.run.plan, tuple(tier_1.news), inputs), stranded):
+        if pull := opening.open(ReviewBase(tier_1.commit, tier_1.run.plan, tuple(tier_1.news), inputs), stranded):
             self._opened(pull)
         return tier_1.commit if pushed else tip
 

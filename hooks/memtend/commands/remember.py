@@ -4,7 +4,7 @@ from datetime import date
 
 from memtend.adapters.workspace import Workspace
 from memtend.capture.guards import screen_unfolded
-from memtend.capture.outcome import Outcome
+from memtend.capture.outcome import CaptureResult
 from memtend.capture.skips import FORGOTTEN_FACT
 from memtend.capture.typed import validated
 from memtend.commands.capture import Recorder, require_name, require_text
@@ -24,7 +24,7 @@ def remember(
     agent: str = "",
     today: date | None = None,
     dry_run: bool = False,
-) -> Outcome:
+) -> CaptureResult:
     require_text("fact to remember", text)
     require_name("entity", entity)
     fact = validated(CapturedFact, claim=text, key=key, entity=entity, scope=scope, origin=origin, source=source)
@@ -33,8 +33,8 @@ def remember(
     if fact.scope == "user" and entity:
         raise MemtendError("an entity's file is committed, and user memory is not", "Drop --entity or --scope user.")
     if refusal := screen_unfolded(text, key):
-        return Outcome(skipped=(refusal,))
+        return CaptureResult(skipped=(refusal,))
     outcome = Recorder(workspace, today, dry_run=dry_run).capture([fact], trigger="remember", agent=agent)
     if any(skip.duplicate_of == FORGOTTEN_FACT for skip in outcome.skipped):
-        outcome += Outcome(warnings=("if the person wants it back, add `--origin confirmed`.",))
+        outcome += CaptureResult(warnings=("if the person wants it back, add `--origin confirmed`.",))
     return outcome

@@ -3,13 +3,13 @@
 from datetime import date
 
 from memtend.adapters.workspace import Workspace
-from memtend.capture.outcome import Outcome
+from memtend.capture.outcome import CaptureResult
 from memtend.commands.capture import Recorder
 from memtend.errors import MemtendError
 from memtend.memory import layout
 from memtend.memory.facts import Fact
 from memtend.memory.items import CapturedFact
-from memtend.memory.sameness import gist
+from memtend.memory.sameness import normalized_tokens
 from memtend.memory.snapshot import Snapshot
 from memtend.recall.history import facts_named
 from memtend.safety.provenance import is_marked
@@ -17,7 +17,7 @@ from memtend.safety.provenance import is_marked
 _MOST_LISTED = 5
 
 
-def restore(workspace: Workspace, query: str, today: date | None = None, *, dry_run: bool = False) -> Outcome:
+def restore(workspace: Workspace, query: str, today: date | None = None, *, dry_run: bool = False) -> CaptureResult:
     recorder = Recorder(workspace, today, dry_run=dry_run)
     snapshot = recorder.snapshot
     fact = _past_fact(snapshot, query)
@@ -50,7 +50,7 @@ def _past_fact(snapshot: Snapshot, query: str) -> Fact:
         if matches.exact:
             raise MemtendError(f"{query!r} is live, and has no past value", "`memtend why` shows it.")
         raise MemtendError(f"no archived or superseded fact has the key or text {query!r}", "Try other words from it.")
-    if not exact and len({gist(fact.text) for fact in past}) > 1:
+    if not exact and len({normalized_tokens(fact.text) for fact in past}) > 1:
         listed = "; ".join(dict.fromkeys(f'"{fact.text}"' for fact in past[:_MOST_LISTED]))
         raise MemtendError(f"{query!r} fits several past facts: {listed}", "Give the whole text of one.")
     return max(past, key=lambda fact: (fact.valid_until or fact.archived or date.min, fact.line))

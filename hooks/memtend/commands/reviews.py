@@ -10,7 +10,7 @@ from memtend.adapters.forge import Forge, Pull
 from memtend.adapters.forge_address import find_forge
 from memtend.adapters.forge_http import ForgeApi
 from memtend.adapters.remote import Remote, origin_url, with_credential
-from memtend.adapters.review_branch import History, ReviewBranch, branch_order
+from memtend.adapters.review_branch import InstanceCommits, ReviewBranch, branch_order
 from memtend.adapters.workspace import Workspace
 from memtend.review.ticks import Marker, Stage, read_marker, with_marker
 
@@ -20,7 +20,7 @@ class Reviews:
     workspace: Workspace
     forge: Forge
     remote: Remote
-    history: History
+    history: InstanceCommits
 
     def open(self, base: str | None = None) -> Iterator[Pull]:
         """Newest first. There is one at most, until a person reopens an older one."""
@@ -67,4 +67,4 @@ def connect(workspace: Workspace) -> Iterator[Reviews]:
     address = find_forge(os.environ, origin_url(workspace.git))
     workspace = replace(workspace, git=with_credential(workspace.git, address))
     with closing(ForgeApi(address)) as api:
-        yield Reviews(workspace, Forge(api), Remote(workspace.git), History(workspace))
+        yield Reviews(workspace, Forge(api), Remote(workspace.git), InstanceCommits(workspace))

@@ -6,7 +6,7 @@ from datetime import date
 
 from memtend.adapters.transaction import transaction
 from memtend.adapters.workspace import Workspace
-from memtend.consolidation.undo import UNDO, Undoing, entries_added, plan_undo
+from memtend.consolidation.undo import UNDO, UndoPlan, entries_added, plan_undo
 from memtend.errors import MemtendError
 from memtend.memory import layout
 from memtend.memory.edit import StaleEdit
@@ -19,7 +19,7 @@ from memtend.review.merge import Overlap, merged
 @dataclass(frozen=True, slots=True)
 class Undone:
     run: str  # the commit that is taken back
-    undoing: Undoing
+    undoing: UndoPlan
     commit: str | None = None
 
 

@@ -7,7 +7,7 @@ from memtend.adapters.files import write_atomically
 from memtend.adapters.transaction import IGNORE_EVERYTHING, transaction
 from memtend.adapters.workspace import Workspace
 from memtend.capture.importers.copies import forgetting_copy
-from memtend.capture.outcome import Outcome
+from memtend.capture.outcome import CaptureResult
 from memtend.errors import MemtendError
 from memtend.memory import archive, layout
 from memtend.memory.document import Document
@@ -20,7 +20,7 @@ from memtend.memory.snapshot import Snapshot
 _PREAMBLE = ("# Proposed user memory", "", "No agent acts on these until you approve them: see `memtend review`.")
 
 
-def propose(workspace: Workspace, candidates: Sequence[CapturedFact], today: date) -> Outcome:
+def propose(workspace: Workspace, candidates: Sequence[CapturedFact], today: date) -> CaptureResult:
     with transaction(workspace):
         snapshot = workspace.snapshot()
         path = snapshot.layout.path("user", layout.USER_CANDIDATES)
@@ -32,15 +32,17 @@ def propose(workspace: Workspace, candidates: Sequence[CapturedFact], today: dat
         return _write(workspace, snapshot, [Edit(path, "Candidates", add=lines, preamble=_PREAMBLE)] if lines else [])
 
 
-def retire(workspace: Workspace, fact: Fact, today: date) -> Outcome:
+def retire(workspace: Workspace, fact: Fact, today: date) -> CaptureResult:
     """Move a fact to the archive inside the user's folder."""
     with transaction(workspace):
         snapshot = workspace.snapshot()
         # The archive is written first, so a run that is killed in between loses nothing.
-        return _write(workspace, snapshot, reversed(archive.archiving(fact, snapshot.layout, today, archive.FORGOTTEN)))
+        return _write(
+            workspace, snapshot, reversed(archive.archive_fact_edits(fact, snapshot.layout, today, archive.FORGOTTEN))
+        )
 
 
-def retire_copies(workspace: Workspace, copies: Sequence[Document], today: date) -> Outcome:
+def retire_copies(workspace: Workspace, copies: Sequence[Document], today: date) -> CaptureResult:
     """Move imported files to the archive inside the user's folder."""
     with transaction(workspace):
         snapshot = workspace.snapshot()
@@ -61,7 +63,7 @@ def _fact(candidate: CapturedFact, today: date) -> Fact:
     return Fact(candidate.claim, candidate.key, origin, today, candidate.source, None, candidate.source_derived)
 
 
-def _write(workspace: Workspace, snapshot: Snapshot, edits: Iterable[Edit]) -> Outcome:
+def _write(workspace: Workspace, snapshot: Snapshot, edits: Iterable[Edit]) -> CaptureResult:
     try:
         changes = snapshot.with_edits(edits).changes
     except StaleEdit as error:
@@ -79,6 +81,6 @@ def _write(workspace: Workspace, snapshot: Snapshot, edits: Iterable[Edit]) -> O
     written = tuple(workspace.shown(path) for path, content in changes.items() if content is not None)
     exposed = set(written) - workspace.git.ignored(written) if snapshot.is_private(ignore_file) else set()
     remedy = "Put `*` in that folder's .gitignore and `git rm --cached` the file, or set `personal: true`."
-    return Outcome(
+    return CaptureResult(
         files=written, warnings=tuple(f"{path}: git does not ignore it. {remedy}" for path in sorted(exposed))
     )

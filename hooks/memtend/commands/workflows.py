@@ -19,7 +19,7 @@ _OTHER_FOLDERS = (".forgejo/workflows", ".gitea/workflows")
 
 
 @dataclass(frozen=True, slots=True)
-class Step:
+class WorkflowStep:
     """A step that runs memtend, with what its workflow and job give it."""
 
     path: str
@@ -37,7 +37,7 @@ class Duty:
     trigger: str
     writes: bool
 
-    def is_done_by(self, step: Step) -> bool:
+    def is_done_by(self, step: WorkflowStep) -> bool:
         return self.trigger in step.triggers and (step.may_write or not self.writes)
 
 
@@ -51,10 +51,10 @@ DUTIES = (
 @dataclass(slots=True)
 class Workflows:
     folder: str
-    steps: list[Step] = field(default_factory=list)  # for this instance
+    steps: list[WorkflowStep] = field(default_factory=list)  # for this instance
     unreadable: list[str] = field(default_factory=list)  # paths
 
-    def step_for(self, duty: Duty) -> Step | None:
+    def step_for(self, duty: Duty) -> WorkflowStep | None:
         """One that does it, or else one that tries to."""
         trying = (step for step in self.steps if re.search(duty.command, step.command))
         return max(trying, key=duty.is_done_by, default=None)
@@ -79,7 +79,7 @@ def _folder(git: Git) -> str:
     return next((folder for folder in _OTHER_FOLDERS if (git.root / folder).is_dir()), _GITHUB_FOLDER)
 
 
-def _steps(path: str, text: str) -> Iterator[Step]:
+def _steps(path: str, text: str) -> Iterator[WorkflowStep]:
     workflow = _mapping(yaml.load(text, yaml.BaseLoader))  # keeps `on` a string
     for job in map(_mapping, _mapping(workflow.get("jobs")).values()):
         rights = job.get("permissions", workflow.get("permissions"))
@@ -87,7 +87,7 @@ def _steps(path: str, text: str) -> Iterator[Step]:
         may_write = rights == "write-all" or granted == ["write", "write"]
         for step in map(_mapping, job.get("steps") or []):
             if command := _command(step):
-                yield Step(path, command, str(step.get("uses", "")), str(workflow.get("on")), may_write)
+                yield WorkflowStep(path, command, str(step.get("uses", "")), str(workflow.get("on")), may_write)
 
 
 def _command(step: dict[str, Any]) -> str:

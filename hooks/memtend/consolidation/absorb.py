@@ -10,13 +10,13 @@ from memtend.memory.edit import Edit
 from memtend.memory.fact_reader import BULLET
 from memtend.memory.facts import Fact
 from memtend.memory.names import stem_of
-from memtend.memory.restamp import nested_lines, replacing, superseded_lines
+from memtend.memory.restamp import nested_lines, replace_fact_edit, superseded_lines
 from memtend.memory.sameness import same_fact
 
 _NOTES = "Notes"
 
 
-def absorbing(kept: Document, gone: Document, today: date) -> list[Edit]:
+def absorb_edits(kept: Document, gone: Document, today: date) -> list[Edit]:
     edits = list(header_edits(kept, gone))
     rewritten: dict[Fact, tuple[str, ...]] = {
         fact: ()
@@ -26,7 +26,7 @@ def absorbing(kept: Document, gone: Document, today: date) -> list[Edit]:
     for older, newer in key_clashes(kept, gone):
         stamped = superseded_lines(older, newer.date or today)
         if older.path == kept.path:
-            edits.append(replacing(older, *stamped))
+            edits.append(replace_fact_edit(older, *stamped))
         else:
             rewritten[older] = stamped
     edits += (Edit(kept.path, title, add=lines) for title, lines in _sections(gone, rewritten, facts_section(kept)))

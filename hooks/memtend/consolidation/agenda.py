@@ -12,8 +12,8 @@ from memtend.capture.known import USER, Known
 from memtend.capture.transcripts.turns import Author, Turn
 from memtend.consolidation.comments import comment_on
 from memtend.consolidation.draft import Draft
-from memtend.consolidation.entry import Entry, is_outside
-from memtend.consolidation.grouping import ENTITY_TAGS, ripe_groups
+from memtend.consolidation.entry import PendingItem, is_outside
+from memtend.consolidation.grouping import ENTITY_TAGS, ready_groups
 from memtend.consolidation.intake import Intake
 from memtend.consolidation.promote import unheld_corrections
 from memtend.consolidation.take_corrections import take_corrections
@@ -37,7 +37,7 @@ class Agenda:
         self._draft = draft = Draft(snapshot, today)
         entries = Intake(draft).new_entries()
         take_corrections(draft, [entry for entry in entries if isinstance(entry.item, CapturedCorrection)])
-        self._entries: list[Entry] = [entry for entry in entries if not is_outside(draft, entry)]
+        self._entries: list[PendingItem] = [entry for entry in entries if not is_outside(draft, entry)]
         self._corrections = [
             correction
             for correction in unheld_corrections(draft)
@@ -53,7 +53,7 @@ class Agenda:
         tagged = (
             replace(record, tags=record.tags or parse_tags(tags.get(record.id, ""))) for record in self._corrections
         )
-        for group in ripe_groups(tagged, self._draft.config.write_back.thresholds, lambda _: False):
+        for group in ready_groups(tagged, self._draft.config.write_back.thresholds, lambda _: False):
             if group.tag not in ENTITY_TAGS and len(group.lessons) > 1:
                 yield group.lessons
 

@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from memtend.consolidation.operation import Kind, Operation, about
+from memtend.consolidation.operation import Operation, OperationKind, subject_of
 from memtend.consolidation.outdated import Clues
 from memtend.memory.edit import Edit
 from memtend.memory.facts import Fact
-from memtend.memory.sameness import gist
+from memtend.memory.sameness import normalized_tokens
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,14 +25,14 @@ class Claim:
     corrections: tuple[str, ...] = ()
     items: tuple[str, ...] = ()
 
-    def operation(self, op: Kind, title: str, edits: Iterable[Edit], *replaced: Fact) -> Operation:
+    def operation(self, op: OperationKind, title: str, edits: Iterable[Edit], *replaced: Fact) -> Operation:
         # A captured fact is its own evidence, so capturing it again never asks a second time.
-        grounds = self.corrections or (self.fact.key, *gist(self.fact.text))
+        grounds = self.corrections or (self.fact.key, *normalized_tokens(self.fact.text))
         return Operation(
             op,
             title,
             tuple(edits),
-            subject=(self.fact.path, *grounds, *map(about, replaced)),
+            subject=(self.fact.path, *grounds, *map(subject_of, replaced)),
             evidence=self.evidence,
             concerns=self.concerns,
             notes=self.notes,

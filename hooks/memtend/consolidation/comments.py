@@ -7,19 +7,19 @@ from memtend.memory import layout
 from memtend.memory.edit import Edit
 from memtend.memory.facts import Fact
 from memtend.memory.quoting import code
-from memtend.memory.restamp import replacing
+from memtend.memory.restamp import replace_fact_edit
 from memtend.memory.snapshot import Snapshot
 
 _MARK = "<!-- reviewing model:"
 
 
-def commenting(snapshot: Snapshot, comments: Mapping[str, str]) -> list[Edit]:
+def comment_edits(snapshot: Snapshot, comments: Mapping[str, str]) -> list[Edit]:
     document = snapshot.document(snapshot.layout.path("user", layout.USER_CANDIDATES)) if comments else None
     edits = []
     for fact in document.live_facts if document and not document.obstacle else ():
         if (comment := comments.get(fact.text)) and not comment_on(fact):
             inert = re.sub(r"-{2,}", "-", comment)
-            edits.append(replacing(fact, *fact.lines[:-1], f"{fact.lines[-1]} {_MARK} {inert} -->"))
+            edits.append(replace_fact_edit(fact, *fact.lines[:-1], f"{fact.lines[-1]} {_MARK} {inert} -->"))
     return edits
 
 

@@ -4,14 +4,14 @@ from collections.abc import Iterable
 from datetime import timedelta
 
 from memtend.consolidation.draft import Draft
-from memtend.consolidation.operation import Operation, about
+from memtend.consolidation.operation import Operation, subject_of
 from memtend.consolidation.promote import unheld_corrections
 from memtend.memory import archive, layout
 from memtend.memory.aging import FAINT, aged_confidence, may_hold_faint_facts
-from memtend.memory.correction_edits import closing
+from memtend.memory.correction_edits import close_correction_edit
 from memtend.memory.facts import Fact
 from memtend.memory.quoting import code
-from memtend.memory.restamp import nested_lines, replacing, with_fields
+from memtend.memory.restamp import nested_lines, replace_fact_edit, with_fields
 
 WEAK = 50  # stated confidence up to which a fact can decay
 GRACE = timedelta(days=14)
@@ -38,7 +38,7 @@ def plan_lapses(draft: Draft) -> None:
     waiting = {name for deferred in draft.deferred.values() for name in deferred.operation.corrections}
     for correction in unheld_corrections(draft):
         if correction.id not in waiting and (draft.today - correction.date).days > weeks * 7:
-            edit = closing(correction, "dismissed", draft.today, f"not promoted within {weeks} weeks")
+            edit = close_correction_edit(correction, "dismissed", draft.today, f"not promoted within {weeks} weeks")
             title = f"Dismiss {code(correction.id)}, which was not promoted within {weeks} weeks"
             draft.submit(Operation("decay", title, (edit,), (correction.id,), (correction.lesson or correction.id,)))
 
@@ -46,26 +46,28 @@ def plan_lapses(draft: Draft) -> None:
 def _decay(draft: Draft, fact: Fact) -> Operation | None:
     today, place = draft.today, code(fact.path)
     if fact.valid_until and today - fact.valid_until >= HISTORY_KEPT:
-        edits = archive.archiving(fact, draft.layout, today, archive.SUPERSEDED)
-        return Operation("decay", f"Archive a line of {place} superseded on {fact.valid_until}", edits, (about(fact),))
+        edits = archive.archive_fact_edits(fact, draft.layout, today, archive.SUPERSEDED)
+        return Operation(
+            "decay", f"Archive a line of {place} superseded on {fact.valid_until}", edits, (subject_of(fact),)
+        )
     if not fact.is_live or fact.touched is None or fact.origin == "confirmed":
         return None
     if fact.confidence > WEAK and not fact.flagged:
         return None
     aged = aged_confidence(fact, today, draft.config.write_back.half_life_days)
     evidence = (f"Confidence {fact.confidence} has aged to {int(aged)}; untouched since {fact.touched}",)
-    subject = (about(fact), str(fact.touched), str(fact.flagged))
+    subject = (subject_of(fact), str(fact.touched), str(fact.flagged))
     if fact.flagged and fact.touched > fact.flagged:
-        edit = replacing(fact, *with_fields(fact, {"flagged": None}))
+        edit = replace_fact_edit(fact, *with_fields(fact, {"flagged": None}))
         return Operation("reinforce", f"Clear the flag on a fact in {place} that was touched since", (edit,), subject)
     if fact.confidence > WEAK or aged >= FAINT:
         return None
     if fact.flagged is None:
-        edit = replacing(fact, *with_fields(fact, {"flagged": today}))
+        edit = replace_fact_edit(fact, *with_fields(fact, {"flagged": today}))
         title = f"Flag a weak fact in {place}; unless restated, it is archived from {today + GRACE}"
         return Operation("decay", title, (edit,), subject, evidence)
     if today - fact.flagged >= GRACE:
-        edits = archive.archiving(fact, draft.layout, today, archive.DECAYED)
+        edits = archive.archive_fact_edits(fact, draft.layout, today, archive.DECAYED)
         return Operation(
             "decay", f"Archive a weak fact of {place}, flagged on {fact.flagged}", edits, subject, evidence
         )

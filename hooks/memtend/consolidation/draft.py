@@ -12,7 +12,7 @@ from memtend.capture.skips import Reason, Skip
 from memtend.checks.gate import check_change
 from memtend.consolidation.containment import OutsideText
 from memtend.consolidation.mending.lines import Leftover
-from memtend.consolidation.operation import Deferred, Inputs, Kind, Operation, Plan, Skipped, Step
+from memtend.consolidation.operation import Deferred, Inputs, Operation, OperationKind, Plan, Skipped, Step
 from memtend.consolidation.proposing import proposal_for, proposal_id
 from memtend.consolidation.shelves import Shelf, Shelves
 from memtend.consolidation.targets import Targets
@@ -20,7 +20,7 @@ from memtend.consolidation.tiers import tier_two_reasons
 from memtend.memory.edit import Edit, StaleEdit
 from memtend.memory.faults import Fault
 from memtend.memory.ledger import Ledger, read_ledger
-from memtend.memory.proposals import Proposal, filing
+from memtend.memory.proposals import Proposal, create_proposal_edit
 from memtend.memory.quoting import code
 from memtend.memory.roles import Role, role_of
 from memtend.memory.snapshot import Snapshot
@@ -28,7 +28,7 @@ from memtend.safety.provenance import Provenance
 from memtend.safety.secrets.scanner import find_secrets
 
 
-class Outcome(Enum):
+class Submission(Enum):
     APPLIED = auto()
     PROPOSED = auto()
     DEFERRED = auto()
@@ -90,13 +90,13 @@ class Draft:
         name = proposal_id(operation, self.earlier)
         return operation.id in self.ledger.undone or operation.id in self._proposed or name in self.earlier
 
-    def paths_in_waiting(self, op: Kind) -> set[str]:
+    def paths_in_waiting(self, op: OperationKind) -> set[str]:
         """The files that waiting proposals of this kind would delete, or edit first."""
         earlier = (proposal.edits for proposal in self.earlier.values() if proposal.is_waiting and proposal.op == op)
         current = (step.operation.edits for step in self._proposed.values() if step.operation.op == op)
         return {edit.path for edits in (*earlier, *current) for edit in edits if edit.deletes or edit is edits[0]}
 
-    def submit(self, operation: Operation) -> Outcome:
+    def submit(self, operation: Operation) -> Submission:
         reasons = self.reasons_for(operation)
         if outcome := self._known_outcome(operation, is_tier_two=bool(reasons)):
             return outcome
@@ -113,10 +113,10 @@ class Draft:
             step = Step(replace(operation, edits=edits), reasons, proposal_id(operation, self.earlier))
             self._proposed[operation.id] = step
             self.steps.append(step)
-            return Outcome.PROPOSED
+            return Submission.PROPOSED
         self._advance(after, edits)
         self.steps.append(Step(operation))
-        return Outcome.APPLIED
+        return Submission.APPLIED
 
     def keep_books(self, *edits: Edit) -> None:
         """Apply edits to state/, log/ and queue/, which record what happened and so have no tier."""
@@ -125,9 +125,9 @@ class Draft:
     def skip(self, skipped: Skip, where: str) -> None:
         self.skipped.append(Skipped(skipped, where))
 
-    def defer(self, operation: Operation, why: str) -> Outcome:
+    def defer(self, operation: Operation, why: str) -> Submission:
         self.deferred[operation.id] = Deferred(operation, why, is_news=operation.id not in self.ledger.deferred)
-        return Outcome.DEFERRED
+        return Submission.DEFERRED
 
     def withdraw(self, step: Step) -> None:
         """Take back a proposal of this run that a later edit has overtaken."""
@@ -151,7 +151,7 @@ class Draft:
     def finish(self) -> Plan:
         """File the proposals, with diffs against the final state."""
         proposals = tuple(proposal_for(step, self.snapshot, self.today) for step in self.steps if step.proposal)
-        self.keep_books(*map(filing, proposals))
+        self.keep_books(*map(create_proposal_edit, proposals))
         return Plan(
             today=self.today,
             before=self.base,
@@ -165,9 +165,9 @@ class Draft:
             leftovers=tuple(self.leftovers.values()),
         )
 
-    def _known_outcome(self, operation: Operation, *, is_tier_two: bool) -> Outcome | None:
+    def _known_outcome(self, operation: Operation, *, is_tier_two: bool) -> Submission | None:
         if not operation.items and operation.id in self.ledger.undone:
-            return Outcome.DECLINED
+            return Submission.DECLINED
         if not is_tier_two and operation.items:
             return None
         step = self._proposed.get(operation.id)
@@ -180,7 +180,7 @@ class Draft:
             self.skip(
                 skip(Reason.DUPLICATE, text.removeprefix("- "), f"proposal {name}, {status}"), operation.evidence[0]
             )
-        return Outcome.PROPOSED if status == "pending" else Outcome.DECLINED
+        return Submission.PROPOSED if status == "pending" else Submission.DECLINED
 
     def _try(self, operation: Operation, edits: tuple[Edit, ...], *, is_tier_two: bool) -> Snapshot | str:
         """The snapshot after the edits, or why they must wait."""

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import date
 
-from memtend.capture.guards import Kind, screen
+from memtend.capture.guards import TextKind, screen
 from memtend.capture.skips import Reason, Skip
 from memtend.consolidation.draft import Draft
 from memtend.memory.captures import Capture
@@ -15,7 +15,7 @@ VERBATIM = Skip(Reason.UNSUPPORTED, "Copied word for word from a source (not rec
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class PendingItem:
     capture: Capture
     item: Item
     digest: str
@@ -35,7 +35,7 @@ class Entry:
         return " ".join(filter(None, (slug(self.capture.agent), slug(self.capture.skill) or "session")))
 
 
-def is_outside(draft: Draft, entry: Entry) -> bool:
+def is_outside(draft: Draft, entry: PendingItem) -> bool:
     """In a session that read outside content, an item that names no source of its own is taken to come from it."""
     item = entry.item
     if not isinstance(item, Sourced):
@@ -46,7 +46,7 @@ def is_outside(draft: Draft, entry: Entry) -> bool:
     return not item.source and item.origin != "confirmed" and draft.provenance.of_session(entry.capture)
 
 
-def refusal(draft: Draft, text: str, kind: Kind, *others: str, confirmed: bool = False) -> Skip | None:
+def refusal(draft: Draft, text: str, kind: TextKind, *others: str, confirmed: bool = False) -> Skip | None:
     """Why a text may not be kept. `others` are the values that would be written with it."""
     if any(find_secrets(other) for other in others if other):
         return Skip(Reason.SECRET, "An item that holds a secret (not recorded)")

@@ -5,22 +5,22 @@ from dataclasses import replace
 from memtend.capture.guards import skip
 from memtend.capture.skips import Reason
 from memtend.consolidation.claim import Claim
-from memtend.consolidation.draft import Draft, Outcome
-from memtend.consolidation.operation import about
+from memtend.consolidation.draft import Draft, Submission
+from memtend.consolidation.operation import subject_of
 from memtend.consolidation.outdated import find_outdated
 from memtend.consolidation.supersede import header_following, propose_header, propose_retiring, supersede
-from memtend.consolidation.targets import appending
+from memtend.consolidation.targets import append_edit
 from memtend.memory import archive, layout
 from memtend.memory.facts import Fact, fact_line
 from memtend.memory.quoting import code
-from memtend.memory.restamp import replacing, with_fields
-from memtend.memory.sameness import gist, same_fact, same_specifics
+from memtend.memory.restamp import replace_fact_edit, with_fields
+from memtend.memory.sameness import normalized_tokens, same_fact, same_specifics
 from memtend.safety.provenance import is_marked
 
 _SHORTEST_SENTENCE = 3  # under two keys, a shorter value such as `8080` or `make test` is two facts
 
 
-def file_claim(draft: Draft, claim: Claim) -> Outcome:
+def file_claim(draft: Draft, claim: Claim) -> Submission:
     new = claim.fact
     if live := _restated(draft, new):
         return reinforce(draft, claim, live)
@@ -28,7 +28,7 @@ def file_claim(draft: Draft, claim: Claim) -> Outcome:
         draft.skip(
             skip(Reason.DUPLICATE, new.text, f"a fact {forgotten.archive_reason} on {forgotten.archived}"), claim.where
         )
-        return Outcome.DECLINED
+        return Submission.DECLINED
     outdated = find_outdated(new, claim.clues, draft.shelf(new.path))
     if claim.context:
         new = replace(new, text=f"{new.text}, {claim.context}")
@@ -37,13 +37,13 @@ def file_claim(draft: Draft, claim: Claim) -> Outcome:
         return supersede(draft, claim, outdated.certain)
     if any(old.key == new.key for old in outdated.doubtful):
         new = replace(new, key="")  # the key already has two live values; a third would not pass the gate
-    edits = [appending(new.path, new.section, fact_line(new))]
+    edits = [append_edit(new.path, new.section, fact_line(new))]
     header = header_following(draft, claim, None)
     is_header_sure = bool(claim.concerns) or not (outdated.doubtful or new.source_derived)
     edits += header if is_header_sure else []
     title = f"Add {'a correction' if claim.corrections else 'a fact'} to {code(new.path)}"
     outcome = draft.submit(claim.operation("promote" if claim.corrections else "add", title, edits))
-    if outcome is Outcome.APPLIED:
+    if outcome is Submission.APPLIED:
         for old in outdated.doubtful:
             propose_retiring(draft, claim, old)
         if header and not is_header_sure:
@@ -51,7 +51,7 @@ def file_claim(draft: Draft, claim: Claim) -> Outcome:
     return outcome
 
 
-def reinforce(draft: Draft, claim: Claim, live: Fact) -> Outcome:
+def reinforce(draft: Draft, claim: Claim, live: Fact) -> Submission:
     """Only the person's own word raises an origin, and nothing from outside keeps a steering fact fresh."""
     new = claim.fact
     fields: dict[str, object] = {}
@@ -64,11 +64,13 @@ def reinforce(draft: Draft, claim: Claim, live: Fact) -> Outcome:
     is_off_limits = layout.scope_of(live.path) == "core" or (new.source_derived and layout.is_steering(live.path))
     if lines == live.lines or is_off_limits or not live.is_readable:
         draft.skip(skip(Reason.DUPLICATE, new.text, f"{live.path}:{live.key}".rstrip(":")), claim.where)
-        return Outcome.APPLIED
+        return Submission.APPLIED
     title = f"{'Confirm' if confirms else 'Reinforce'} a fact in {code(live.path)}"
-    operation = claim.operation("promote" if claim.corrections else "reinforce", title, [replacing(live, *lines)])
+    operation = claim.operation(
+        "promote" if claim.corrections else "reinforce", title, [replace_fact_edit(live, *lines)]
+    )
     return draft.submit(
-        replace(operation, subject=(*operation.subject, about(live), str(new.date)), source_derived=False)
+        replace(operation, subject=(*operation.subject, subject_of(live), str(new.date)), source_derived=False)
     )
 
 
@@ -99,4 +101,6 @@ def _forgotten(draft: Draft, new: Fact) -> Fact | None:
 
 def _can_be_one(new: Fact, old: Fact) -> bool:
     has_other_key = bool(new.key and old.key and new.key != old.key)
-    return not has_other_key or (len(gist(new.text)) >= _SHORTEST_SENTENCE and same_fact(new.text, old.text))
+    return not has_other_key or (
+        len(normalized_tokens(new.text)) >= _SHORTEST_SENTENCE and same_fact(new.text, old.text)
+    )

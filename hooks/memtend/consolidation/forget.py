@@ -6,8 +6,8 @@ from memtend.capture.guards import skip
 from memtend.capture.importers.copies import copies_named, forgetting_copy
 from memtend.capture.skips import Reason
 from memtend.consolidation.draft import Draft
-from memtend.consolidation.entry import Entry, is_outside
-from memtend.consolidation.operation import Operation, about
+from memtend.consolidation.entry import PendingItem, is_outside
+from memtend.consolidation.operation import Operation, subject_of
 from memtend.memory import archive, layout
 from memtend.memory.document import Document
 from memtend.memory.edit import Edit
@@ -23,7 +23,7 @@ from memtend.safety.secrets.scanner import mask_secrets
 _MOST_LISTED = 5
 
 
-def forget(draft: Draft, entry: Entry, request: TypedOperation) -> None:
+def forget(draft: Draft, entry: PendingItem, request: TypedOperation) -> None:
     query = request.query or request.key
     if copies := [copy for copy in copies_named(draft.snapshot, query) if layout.scope_of(copy.path) != "user"]:
         draft.submit(_forgetting_copies(draft, entry, copies, is_by_person=request.origin == "confirmed"))
@@ -61,7 +61,7 @@ def _may_touch(path: str, agent: str) -> bool:
     return layout.scope_of(path) != "agents" or not agent or slug(owner) == slug(agent)
 
 
-def _forgetting_copies(draft: Draft, entry: Entry, copies: list[Document], *, is_by_person: bool) -> Operation:
+def _forgetting_copies(draft: Draft, entry: PendingItem, copies: list[Document], *, is_by_person: bool) -> Operation:
     is_from_outside = is_outside(draft, entry)
     return Operation(
         "forget",
@@ -75,7 +75,7 @@ def _forgetting_copies(draft: Draft, entry: Entry, copies: list[Document], *, is
     )
 
 
-def _forgetting(draft: Draft, entry: Entry, fact: Fact, is_from_outside: bool) -> Operation:
+def _forgetting(draft: Draft, entry: PendingItem, fact: Fact, is_from_outside: bool) -> Operation:
     without_secrets = replace(fact, lines=tuple(map(mask_secrets, fact.lines)))
     nested = nested_lines(fact, draft.snapshot.document(fact.path))
     kept = archive.archive_entry(without_secrets, draft.layout, entry.day, archive.FORGOTTEN)
@@ -86,7 +86,7 @@ def _forgetting(draft: Draft, entry: Entry, fact: Fact, is_from_outside: bool) -
             Edit(fact.path, fact.section, (*fact.lines, *nested)),
             replace(kept, add=(*kept.add, *map(mask_secrets, nested))),
         ),
-        subject=(about(fact),),
+        subject=(subject_of(fact),),
         evidence=entry.evidence,
         concerns=("Outside material asked for the removal.",) if is_from_outside else (),
         source_derived=is_from_outside,

@@ -43,7 +43,7 @@ def entity_key(correction: Correction) -> str:
     return slug(stem_of(bare_name(correction.entity)))
 
 
-def ripe_groups(
+def ready_groups(
     corrections: Iterable[Correction],
     thresholds: Thresholds,
     is_outside: Callable[[Correction], bool],

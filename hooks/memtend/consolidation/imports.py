@@ -5,15 +5,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from memtend.capture.importers.blocks import Shape, count_lines
+from memtend.capture.importers.blocks import BlockKind, count_lines
 from memtend.capture.importers.convert import Converted, Withheld, convert
 from memtend.capture.importers.copies import dropped_blocks
-from memtend.capture.importers.kinds import Source, is_instructions
-from memtend.capture.importers.known import Known
+from memtend.capture.importers.kinds import StoreFile, is_instructions
+from memtend.capture.importers.known import AlreadyImported
 from memtend.capture.importers.merging import Piece, merge, target_of
 from memtend.checks.gate import check_change
-from memtend.consolidation.draft import Draft, Limits, Outcome
-from memtend.consolidation.operation import Operation, Plan, about
+from memtend.consolidation.draft import Draft, Limits, Submission
+from memtend.consolidation.operation import Operation, Plan, subject_of
 from memtend.consolidation.retire_imports import retiring_copy, retiring_lines
 from memtend.memory import layout
 from memtend.memory.document import Document
@@ -25,7 +25,7 @@ from memtend.safety.secrets.scanner import find_secrets
 _STRAY_NUL_SHARE = 0.05  # an export may leave a few; with more, the file is binary
 
 
-class Fate(StrEnum):
+class ImportFate(StrEnum):
     """What became of a line. Each line that is not blank has exactly one."""
 
     IMPORTED = "imported"
@@ -41,16 +41,16 @@ class Fate(StrEnum):
 class Account:
     """Of one source file, filled in as its pieces are submitted."""
 
-    source: Source
+    source: StoreFile
     path: str = ""
-    lines: Counter[Fate] = field(default_factory=Counter)
+    lines: Counter[ImportFate] = field(default_factory=Counter)
     facts: int = 0
     withheld: tuple[Withheld, ...] = ()
     problems: list[tuple[int, str]] = field(default_factory=list)  # the source's line, and the cause
     kept: str = ""  # why what the source dropped could not be proposed for retirement
 
 
-def plan_import(draft: Draft, sources: Sequence[Source], orphans: Sequence[str] = ()) -> tuple[Plan, list[Account]]:
+def plan_import(draft: Draft, sources: Sequence[StoreFile], orphans: Sequence[str] = ()) -> tuple[Plan, list[Account]]:
     """`orphans` are copies whose source is gone. A file that would fail the gate is skipped, and the plan is made
     again without it."""
     proposed = _proposed_texts(draft)
@@ -73,23 +73,27 @@ def _proposed_texts(draft: Draft) -> dict[str, list[str]]:
     return texts
 
 
-def _import_file(draft: Draft, source: Source, proposed: dict[str, list[str]]) -> Account:
+def _import_file(draft: Draft, source: StoreFile, proposed: dict[str, list[str]]) -> Account:
     account = Account(source)
     size = count_lines(decode(source.raw).split("\n"))
     if is_instructions(source):
-        account.lines[Fate.CHECKED] = size
+        account.lines[ImportFate.CHECKED] = size
         return account
     if problem := _obstacle(source):
-        account.lines[Fate.SKIPPED] = size
+        account.lines[ImportFate.SKIPPED] = size
         account.problems.append(problem)
         return account
     converted = convert(source, draft.today)
     path = target_of(source, converted, draft.snapshot)
-    known = Known(draft.snapshot, path, proposed.get(path, ()))
+    known = AlreadyImported(draft.snapshot, path, proposed.get(path, ()))
     merged = merge(source, converted, path, draft.snapshot, known, draft.today)
     account.path, account.withheld = path, converted.withheld
     account.lines.update(
-        {Fate.KNOWN: merged.known, Fate.SECRET: converted.dropped, Fate.SEPARATOR: converted.separators}
+        {
+            ImportFate.KNOWN: merged.known,
+            ImportFate.SECRET: converted.dropped,
+            ImportFate.SEPARATOR: converted.separators,
+        }
     )
     for piece in (merged.plain, *merged.doubtful):
         if piece.edits:
@@ -104,11 +108,11 @@ def _retire_dropped(draft: Draft, converted: Converted, account: Account) -> Non
         return
     dropped = list(dropped_blocks(copy, account.source, converted))
     operation = retiring_lines(draft, copy.path, account.source.shown, dropped)
-    if operation and draft.submit(operation) is Outcome.DEFERRED:
+    if operation and draft.submit(operation) is Submission.DEFERRED:
         account.kept = draft.deferred[operation.id].why
 
 
-def _obstacle(source: Source) -> tuple[int, str] | None:
+def _obstacle(source: StoreFile) -> tuple[int, str] | None:
     """A file in a legacy encoding is no obstacle: it is read as Windows-1252, and its copy is UTF-8."""
     document = Document(source.shown, source.raw)
     if find_secrets(source.shown):
@@ -125,15 +129,15 @@ def _obstacle(source: Source) -> tuple[int, str] | None:
 def _submit(draft: Draft, piece: Piece, account: Account) -> None:
     operation = _operation(piece, account)
     match draft.submit(operation):
-        case Outcome.APPLIED:
-            account.lines[Fate.IMPORTED] += piece.size
-            account.facts += sum(block.shape is Shape.FACT for block in piece.blocks)
-        case Outcome.PROPOSED:
-            account.lines[Fate.PROPOSED] += piece.size
-        case Outcome.DECLINED:
-            account.lines[Fate.KNOWN] += piece.size
-        case Outcome.DEFERRED:
-            account.lines[Fate.SKIPPED] += piece.size
+        case Submission.APPLIED:
+            account.lines[ImportFate.IMPORTED] += piece.size
+            account.facts += sum(block.shape is BlockKind.FACT for block in piece.blocks)
+        case Submission.PROPOSED:
+            account.lines[ImportFate.PROPOSED] += piece.size
+        case Submission.DECLINED:
+            account.lines[ImportFate.KNOWN] += piece.size
+        case Submission.DEFERRED:
+            account.lines[ImportFate.SKIPPED] += piece.size
             account.problems.append((piece.blocks[0].line, f"{draft.deferred[operation.id].why}."))
 
 
@@ -144,7 +148,7 @@ def _operation(piece: Piece, account: Account) -> Operation:
         op="supersede" if piece.replaces else "add",
         title=f"Import from {code(source)} into {code(account.path)}",
         edits=piece.edits,
-        subject=(account.path, source, words, *([about(piece.replaces)] if piece.replaces else [])),
+        subject=(account.path, source, words, *([subject_of(piece.replaces)] if piece.replaces else [])),
         evidence=(f"{source}:{piece.blocks[0].line}",),
         concerns=tuple(_concerns(piece, account.path)),
         source_derived=piece.is_source_derived or names_outside(source),

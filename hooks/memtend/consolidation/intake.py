@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from memtend.consolidation.draft import Draft
-from memtend.consolidation.entry import Entry
+from memtend.consolidation.entry import PendingItem
 from memtend.consolidation.take_corrections import take_corrections
 from memtend.consolidation.take_facts import take_fact, take_operation, take_skipped
 from memtend.consolidation.take_records import take_commitment, take_loop, take_summary
@@ -30,8 +30,8 @@ class Intake:
     def __init__(self, draft: Draft) -> None:
         self._draft = draft
         self._logs: dict[str, tuple[Document, RunLog]] = {}
-        self._taken: dict[str, Entry] = {}
-        self._assumed: dict[str, Entry] = {}
+        self._taken: dict[str, PendingItem] = {}
+        self._assumed: dict[str, PendingItem] = {}
         self._has_run = False
 
     def take(self) -> None:
@@ -46,7 +46,7 @@ class Intake:
             self._take(entry)
         take_corrections(draft, [entry for entry in entries if isinstance(entry.item, CapturedCorrection)])
 
-    def new_entries(self) -> list[Entry]:
+    def new_entries(self) -> list[PendingItem]:
         draft = self._draft
         rereads = draft.inputs.all_captures or bool(draft.replan)
         for document in draft.base.documents_under(layout.RUNS):
@@ -57,7 +57,7 @@ class Intake:
         self._assume_old_ones_done(list(entries.values()))
         return sorted((entry for entry in entries.values() if self._is_new(entry.digest)), key=_order)
 
-    def ledger_entries(self) -> Iterator[ledger.Entry]:
+    def ledger_entries(self) -> Iterator[ledger.LedgerEntry]:
         known = self._draft.ledger
         waiting = {item for deferred in self._draft.deferred.values() for item in deferred.operation.items}
         for path, (document, log) in self._logs.items():
@@ -70,7 +70,7 @@ class Intake:
             }
             if any(marks.values()) or (is_finished and not known.covers(document)):
                 whole = [ledger.file_digest(document)] if is_finished else []
-                yield ledger.Entry(ledger.capture_name(path), {"file": whole, **marks})
+                yield ledger.LedgerEntry(ledger.capture_name(path), {"file": whole, **marks})
 
     def _is_new(self, digest: str) -> bool:
         draft = self._draft
@@ -79,15 +79,15 @@ class Intake:
         is_assumed = digest in self._assumed or (digest in draft.ledger.assumed and not draft.inputs.all_captures)
         return not (is_assumed or digest in self._taken or digest in draft.ledger.done)
 
-    def _entries(self, log: RunLog) -> Iterator[Entry]:
+    def _entries(self, log: RunLog) -> Iterator[PendingItem]:
         for capture in log.captures:
             if find_secrets(f"{capture.skill}\n{capture.agent}"):
                 capture = replace(capture, skill="", agent="")  # both would be copied into sources and paths
             if not capture.is_own:
                 day = capture.date or self._draft.today
-                yield from (Entry(capture, item, capture.digest_of(item), day) for item in capture.items)
+                yield from (PendingItem(capture, item, capture.digest_of(item), day) for item in capture.items)
 
-    def _assume_old_ones_done(self, entries: list[Entry]) -> None:
+    def _assume_old_ones_done(self, entries: list[PendingItem]) -> None:
         """An instance that was consolidated before memtend came has changelogs and no ledger."""
         draft = self._draft
         if draft.ledger.exists or draft.inputs.all_captures or self._has_run:
@@ -100,7 +100,7 @@ class Intake:
             for path in dict.fromkeys(entry.where for entry in self._assumed.values())
         )
 
-    def _take(self, entry: Entry) -> None:
+    def _take(self, entry: PendingItem) -> None:
         match item := entry.item:
             case CapturedFact():
                 take_fact(self._draft, entry, item)
@@ -116,7 +116,7 @@ class Intake:
                 take_skipped(self._draft, entry, item)
 
 
-def _order(entry: Entry) -> tuple[object, ...]:
+def _order(entry: PendingItem) -> tuple[object, ...]:
     """By time; within one capture, removals come first, so that a key can be cleared and set again."""
     when = entry.capture.when or dt.datetime.min
     since_midnight = (

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from memtend.consolidation.absorb import absorbing, key_clashes
-from memtend.consolidation.draft import Draft, Outcome
+from memtend.consolidation.absorb import absorb_edits, key_clashes
+from memtend.consolidation.draft import Draft, Submission
 from memtend.consolidation.operation import Operation
-from memtend.consolidation.redirect import backlinks, redirecting
+from memtend.consolidation.redirect import backlinks, redirect_edits
 from memtend.consolidation.same_entity import Entity, Match, entity_of, find_matches
 from memtend.memory import archive
 from memtend.memory.document import Document
@@ -40,14 +40,16 @@ class Merger:
         busy = draft.paths_in_waiting("merge")
         for match in matches:
             if busy.isdisjoint(match.paths):
-                busy.update(match.paths if self._merge_pair(match, links, linked_from) is not Outcome.DEFERRED else ())
+                busy.update(
+                    match.paths if self._merge_pair(match, links, linked_from) is not Submission.DEFERRED else ()
+                )
 
     def _entity(self, document: Document) -> Entity | None:
         if document.path not in self._entities or self._entities[document.path][0] is not document:
             self._entities[document.path] = document, entity_of(document)
         return self._entities[document.path][1]
 
-    def _merge_pair(self, match: Match, links: LinkIndex, linked_from: dict[str, list[str]]) -> Outcome:
+    def _merge_pair(self, match: Match, links: LinkIndex, linked_from: dict[str, list[str]]) -> Submission:
         draft = self._draft
         documents = draft.snapshot.documents_at(match.paths)
         kept, gone = sorted(documents, key=lambda doc: (-len(linked_from[doc.path]), -len(doc.facts), len(doc.path)))
@@ -70,7 +72,7 @@ class Merger:
         ]
         together = (edit for redirect in redirects if redirect not in apart for edit in redirect.edits)
         outcome = draft.submit(replace(operation, edits=(*operation.edits, *together)))
-        if outcome is Outcome.APPLIED:
+        if outcome is Submission.APPLIED:
             draft.targets.entities.note_merge(gone.path, kept.path)
             for redirect in apart:
                 if redirect.edits:
@@ -84,12 +86,12 @@ def _bare(match: Match) -> Operation:
 
 
 def _joining(draft: Draft, operation: Operation, kept: Document, gone: Document, links: LinkIndex) -> Operation:
-    gains: list[Edit] = absorbing(kept, gone, draft.today)
+    gains: list[Edit] = absorb_edits(kept, gone, draft.today)
     joined = draft.snapshot.with_edits(gains).document(kept.path)
     assert joined
     archived = draft.snapshot.document(draft.layout.archive_of(gone.path))
-    retiring = archive.archiving_file(gone, draft.layout, archived, draft.today, f"merged into {code(kept.path)}")
-    edits = (*gains, *redirecting(joined, links, {gone.path}, kept.path), *retiring)
+    retiring = archive.archive_file_edits(gone, draft.layout, archived, draft.today, f"merged into {code(kept.path)}")
+    edits = (*gains, *redirect_edits(joined, links, {gone.path}, kept.path), *retiring)
     return replace(operation, edits=edits, concerns=(*operation.concerns, *_concerns(kept, gone)))
 
 
@@ -104,5 +106,5 @@ def _concerns(kept: Document, gone: Document) -> Iterator[str]:
 def _redirect(document: Document, links: LinkIndex, gone: str, kept: str) -> Operation:
     title = f"Point the links in {code(document.path)} at {code(kept)}"
     evidence = (f"{gone} was merged into {kept}; an alias keeps the old name working",)
-    edits = tuple(redirecting(document, links, {gone}, kept))
+    edits = tuple(redirect_edits(document, links, {gone}, kept))
     return Operation("merge", title, edits, (document.path, gone, kept), evidence)

@@ -16,12 +16,12 @@ from memtend.memory.roles import Role, role_of
 from memtend.memory.snapshot import Snapshot
 from memtend.memory.text import digest
 
-Kind = Literal["add", "reinforce", "promote", "merge", "supersede", "decay", "prune", "forget", "mend"]
+OperationKind = Literal["add", "reinforce", "promote", "merge", "supersede", "decay", "prune", "forget", "mend"]
 
 
 @dataclass(frozen=True, slots=True)
 class Operation:
-    op: Kind
+    op: OperationKind
     title: str  # our own words; any name in it is in a code span
     edits: tuple[Edit, ...]
     subject: tuple[str, ...]  # its target, evidence and removed facts, but no wording: the same on every clone
@@ -47,7 +47,7 @@ class Operation:
         return tuple(edit for edit in self.edits if role_of(edit.path) is not Role.BOOKKEEPING)
 
 
-def about(fact: Fact) -> str:
+def subject_of(fact: Fact) -> str:
     """A fact as part of an operation's subject."""
     return " ".join(map(str, (fact.path, *fact.identity())))
 

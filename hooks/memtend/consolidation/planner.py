@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import date, datetime, time
 
 from memtend.checks.gate import check_change
-from memtend.consolidation.comments import commenting
+from memtend.consolidation.comments import comment_edits
 from memtend.consolidation.decay import plan_decay, plan_lapses
 from memtend.consolidation.draft import Draft, Limits
 from memtend.consolidation.folders.plan import plan_folders
@@ -39,9 +39,9 @@ def plan(snapshot: Snapshot, today: date, inputs: Inputs | None = None) -> Plan:
         if stricter is None:
             break
         limits = stricter
-    draft.keep_books(*commenting(draft.snapshot, draft.inputs.advice.comments))
+    draft.keep_books(*comment_edits(draft.snapshot, draft.inputs.advice.comments))
     own_capture = _capture_the_run(draft)
-    draft.keep_books(ledger.recording([*intake.ledger_entries(), *_run_entries(draft, own_capture)], today))
+    draft.keep_books(ledger.append_to_ledger_edit([*intake.ledger_entries(), *_run_entries(draft, own_capture)], today))
     result = draft.finish()
     if not result.is_empty:
         return result
@@ -106,7 +106,7 @@ def _capture_the_run(draft: Draft) -> str:
     return path
 
 
-def _run_entries(draft: Draft, own_capture: str) -> Iterator[ledger.Entry]:
+def _run_entries(draft: Draft, own_capture: str) -> Iterator[ledger.LedgerEntry]:
     upkeep = (step.operation for step in draft.steps if not (step.proposal or step.operation.items))
     news = [deferred.operation for deferred in draft.deferred.values() if deferred.is_news]
     marks = {
@@ -116,5 +116,5 @@ def _run_entries(draft: Draft, own_capture: str) -> Iterator[ledger.Entry]:
         "deferred": [name for op in news for name in (op.id, *map(digest, op.corrections))],
     }
     for document in draft.snapshot.documents_at([own_capture, layout.CORRECTIONS]):
-        yield ledger.Entry(ledger.capture_name(document.path), {"file": [ledger.file_digest(document)]})
-    yield ledger.Entry(ledger.run_name(draft.today), marks)
+        yield ledger.LedgerEntry(ledger.capture_name(document.path), {"file": [ledger.file_digest(document)]})
+    yield ledger.LedgerEntry(ledger.run_name(draft.today), marks)

@@ -25,7 +25,7 @@ def within_budget(draft: Draft, operation: Operation) -> Operation:
     waiting = _waiting_edits(draft)
     spoken_for = {edit.remove for edit in (*waiting, *operation.edits) if edit.path == path}
     spare = [(fact, why) for fact, why in _spare_lines(document) if fact.lines not in spoken_for] if document else []
-    tidying = [edit for fact, why in spare for edit in archive.archiving(fact, draft.layout, draft.today, why)]
+    tidying = [edit for fact, why in spare for edit in archive.archive_fact_edits(fact, draft.layout, draft.today, why)]
     edits = (*operation.edits, *tidying)
     notes = [f"To make room, it archives {counted(len(spare), 'duplicate or superseded line')}."] if spare else []
     if (excess := _excess(draft, edits, path)) > 0:

@@ -6,16 +6,16 @@ from dataclasses import replace
 from memtend.capture.skips import Reason
 from memtend.consolidation.claim import Claim
 from memtend.consolidation.contrast import contrast_in
-from memtend.consolidation.draft import Draft, Outcome
+from memtend.consolidation.draft import Draft, Submission
 from memtend.consolidation.entry import refusal
 from memtend.consolidation.filing import file_claim
-from memtend.consolidation.grouping import ENTITY_TAGS, Group, ripe_groups
+from memtend.consolidation.grouping import ENTITY_TAGS, Group, ready_groups
 from memtend.consolidation.lessons import claim_of, quotable
 from memtend.consolidation.outdated import Clues
 from memtend.consolidation.rules import promote_rules
 from memtend.memory import layout
-from memtend.memory.correction_edits import closing
-from memtend.memory.corrections import Correction, Status
+from memtend.memory.correction_edits import close_correction_edit
+from memtend.memory.corrections import Correction, CorrectionStatus
 from memtend.memory.tags import parse_tags
 from memtend.memory.text import digest
 
@@ -28,13 +28,13 @@ def plan_promotions(draft: Draft) -> None:
     def was_ripe(correction: Correction) -> bool:
         return correction.id in draft.replan or digest(correction.id) in draft.ledger.deferred
 
-    for group in ripe_groups(corrections, thresholds, lambda correction: _is_outside(draft, correction), was_ripe):
+    for group in ready_groups(corrections, thresholds, lambda correction: _is_outside(draft, correction), was_ripe):
         results = _promote_facts(draft, group) if group.tag in ENTITY_TAGS else promote_rules(draft, group)
         for taught, outcome, path in results:
             for correction in taught:
-                if outcome is Outcome.APPLIED:
+                if outcome is Submission.APPLIED:
                     close(draft, correction, "promoted", path)
-                elif outcome is Outcome.DECLINED:
+                elif outcome is Submission.DECLINED:
                     close(draft, correction, "dismissed", "a person has turned this lesson down before")
 
 
@@ -48,8 +48,8 @@ def unheld_corrections(draft: Draft) -> list[Correction]:
     return [record for record in records if record.id not in held]
 
 
-def close(draft: Draft, correction: Correction, status: Status, resolution: str) -> None:
-    draft.keep_books(closing(correction, status, draft.today, resolution))
+def close(draft: Draft, correction: Correction, status: CorrectionStatus, resolution: str) -> None:
+    draft.keep_books(close_correction_edit(correction, status, draft.today, resolution))
 
 
 def _passing_the_guards(draft: Draft) -> Iterator[Correction]:
@@ -77,7 +77,7 @@ def _is_outside(draft: Draft, correction: Correction) -> bool:
     return correction.origin not in (None, "confirmed") and draft.outside_text.is_repeated_by(correction.lesson)
 
 
-def _promote_facts(draft: Draft, group: Group) -> Iterator[tuple[list[Correction], Outcome, str]]:
+def _promote_facts(draft: Draft, group: Group) -> Iterator[tuple[list[Correction], Submission, str]]:
     for correction in group.lessons:
         is_entity = correction.entity and not draft.provenance.is_source(correction.entity)
         place = (draft.targets.entity(correction.entity) if is_entity else None) or draft.targets.project("Corrections")

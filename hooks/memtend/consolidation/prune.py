@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from memtend.consolidation.draft import Draft
 from memtend.consolidation.operation import Operation
-from memtend.consolidation.targets import appending
+from memtend.consolidation.targets import append_edit
 from memtend.memory import layout
 from memtend.memory.edit import Edit, deletion_of
 from memtend.memory.facts import Fact, fact_line
@@ -40,5 +40,5 @@ def _retiring(draft: Draft, row: Row) -> Operation:
         )
     is_outside = draft.provenance.is_outside(row.cells.get("source", ""))
     fact = Fact(text, origin="observed", date=draft.today, source=row.path, source_derived=is_outside)
-    edits = (removal, appending(path, f"{draft.today:%Y-%m}", fact_line(fact)))
+    edits = (removal, append_edit(path, f"{draft.today:%Y-%m}", fact_line(fact)))
     return Operation("prune", f"Move a finished {noun} to {code(path)}", edits, (path, *row.lines))

@@ -30,7 +30,7 @@ def backlinks(snapshot: Snapshot, targets: Collection[str]) -> dict[str, list[st
     return found
 
 
-def redirecting(document: Document, links: LinkIndex, gone: Collection[str], kept: str) -> list[Edit]:
+def redirect_edits(document: Document, links: LinkIndex, gone: Collection[str], kept: str) -> list[Edit]:
     lines: dict[int, str] = {}
     for link in sorted(_references(document), key=lambda link: -link.start):
         if links.follow(document.path, link) in gone:

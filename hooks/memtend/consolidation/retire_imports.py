@@ -48,7 +48,7 @@ def retiring_copy(draft: Draft, copy: Document) -> Operation:
 
 def _archiving(draft: Draft, path: str, block: Block) -> Iterator[Edit]:
     if block.fact:
-        yield from archive.archiving(block.fact, draft.layout, draft.today, _DROPPED)
+        yield from archive.archive_fact_edits(block.fact, draft.layout, draft.today, _DROPPED)
         return
     yield Edit(path, block.section, remove=block.lines)
     yield archive.archive_text(path, block.lines, draft.layout, draft.today, _DROPPED)

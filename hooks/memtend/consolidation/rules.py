@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from memtend.consolidation.claim import Claim
-from memtend.consolidation.draft import Draft, Outcome
+from memtend.consolidation.draft import Draft, Submission
 from memtend.consolidation.entry import refusal
 from memtend.consolidation.filing import reinforce
 from memtend.consolidation.grouping import Group, restatements
@@ -12,7 +12,7 @@ from memtend.consolidation.lessons import claim_of, quotable
 from memtend.consolidation.operation import Operation
 from memtend.consolidation.pressure import within_budget
 from memtend.consolidation.supersede import succession
-from memtend.consolidation.targets import RULES, Place, appending
+from memtend.consolidation.targets import RULES, Place, append_edit
 from memtend.memory import layout
 from memtend.memory.corrections import Correction
 from memtend.memory.edit import Edit
@@ -26,7 +26,7 @@ _CORE_FILES = {"voice": "voice.md", "priority": "current-priorities.md", "scope"
 _NARROW = "It was seen in one context only, so it is proposed for that skill rather than for core."
 
 
-def promote_rules(draft: Draft, group: Group) -> Iterator[tuple[list[Correction], Outcome, str]]:
+def promote_rules(draft: Draft, group: Group) -> Iterator[tuple[list[Correction], Submission, str]]:
     place = _place(draft, group)
     is_narrow = group.tag in _CORE_FILES and group.is_narrow
     for corrections, wording in _wordings(draft, group):
@@ -64,7 +64,7 @@ def _wordings(draft: Draft, group: Group) -> Iterator[tuple[list[Correction], st
         yield cluster, ""
 
 
-def _file_rule(draft: Draft, claim: Claim, examples: list[Edit]) -> Outcome:
+def _file_rule(draft: Draft, claim: Claim, examples: list[Edit]) -> Submission:
     rule = claim.fact
     if known := _already_said(draft, rule.text, rule.path):
         return reinforce(draft, replace(claim, concerns=()), known)
@@ -78,7 +78,7 @@ def _file_rule(draft: Draft, claim: Claim, examples: list[Edit]) -> Outcome:
         operation = claim.operation("supersede", f"Replace a rule in {code(rule.path)}", [edit, *examples], opposed)
         operation = replace(operation, concerns=(*operation.concerns, "It contradicts a rule that is in force."))
     else:
-        edit = appending(rule.path, rule.section, fact_line(rule))
+        edit = append_edit(rule.path, rule.section, fact_line(rule))
         claim = replace(claim, concerns=(*claim.concerns, *_against_core(draft, rule.text)))
         noun = "rule" if rule.section == RULES else "check"
         operation = claim.operation("promote", f"Add a {noun} to {code(rule.path)}", [edit, *examples])
@@ -113,4 +113,4 @@ def _examples(draft: Draft, claim: Claim, corrections: list[Correction]) -> list
         wanted = quotable(draft, correction.what_you_wanted) or correction.lesson
         text = f"Was: {did}. Wanted: {wanted}" if did else f"Wanted: {wanted}"
         lines.append(fact_line(replace(claim.fact, text=text, date=correction.date, source=correction.id)))
-    return [appending(draft.targets.skill("drafting"), "Examples", *lines)]
+    return [append_edit(draft.targets.skill("drafting"), "Examples", *lines)]

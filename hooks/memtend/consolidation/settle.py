@@ -7,15 +7,15 @@ from datetime import date
 from memtend.consolidation.draft import Draft
 from memtend.consolidation.proposing import why_stale
 from memtend.memory import layout
-from memtend.memory.correction_edits import closing
-from memtend.memory.corrections import Correction, Status
+from memtend.memory.correction_edits import close_correction_edit
+from memtend.memory.corrections import Correction, CorrectionStatus
 from memtend.memory.edit import Edit
-from memtend.memory.proposals import Proposal, updating
+from memtend.memory.proposals import Proposal, update_proposal_edits
 from memtend.memory.quoting import code
 from memtend.memory.snapshot import Snapshot
 
 
-def settling(snapshot: Snapshot, today: date) -> Iterator[tuple[Edit, str]]:
+def settle_edits(snapshot: Snapshot, today: date) -> Iterator[tuple[Edit, str]]:
     """For each correction whose proposal has been decided, the edit that closes it and a sentence on that."""
     document = snapshot.document(layout.CORRECTIONS)
     decided = {
@@ -28,12 +28,12 @@ def settling(snapshot: Snapshot, today: date) -> Iterator[tuple[Edit, str]]:
         if proposal and _disagree(correction, proposal):
             status, resolution = _resolution(proposal)
             sentence = f"{code(correction.id)} is {status}: {code(proposal.id)} was {proposal.status}."
-            yield closing(correction, status, proposal.decided or today, resolution), sentence
+            yield close_correction_edit(correction, status, proposal.decided or today, resolution), sentence
 
 
 def settle_decisions(draft: Draft) -> None:
     draft.faults += draft.base.queue.faults
-    for edit, sentence in settling(draft.base, draft.today):
+    for edit, sentence in settle_edits(draft.base, draft.today):
         draft.keep_books(edit)
         draft.bookkeeping.append(sentence)
 
@@ -52,12 +52,12 @@ def release_stale(draft: Draft) -> None:
 def mark_stale(draft: Draft, proposal: Proposal, why: str) -> None:
     if document := draft.snapshot.document(proposal.path):
         draft.earlier[proposal.id] = replace(proposal, status="stale", decided=draft.today)
-        draft.keep_books(*updating(document, draft.earlier[proposal.id]))
+        draft.keep_books(*update_proposal_edits(document, draft.earlier[proposal.id]))
         draft.bookkeeping.append(f"{code(proposal.id)} is stale: {code(why)}.")
         draft.replan |= {proposal.id, *proposal.items, *proposal.corrections}
 
 
-def _resolution(proposal: Proposal) -> tuple[Status, str]:
+def _resolution(proposal: Proposal) -> tuple[CorrectionStatus, str]:
     if proposal.status == "approved":
         return "promoted", proposal.paths[0]
     return "dismissed", f"rejected in {proposal.id}" + (f": {proposal.why}" if proposal.why else "")

@@ -12,7 +12,7 @@ from memtend.memory.edit import HEADER, Edit
 from memtend.memory.fact_reader import read_facts
 from memtend.memory.facts import Fact
 from memtend.memory.outline import read_outline
-from memtend.memory.sameness import same_fact, shape, telltale, without_subject
+from memtend.memory.sameness import prefilter_token, same_fact, shape, without_subject
 from memtend.memory.snapshot import Snapshot
 
 
@@ -34,15 +34,17 @@ class Shelf:
 
     def saying(self, text: str) -> list[Fact]:
         text = self.plain(text)
-        return [fact for fact in self._holding(telltale(text, exact=True)) if same_fact(self.plain(fact.text), text)]
+        return [
+            fact for fact in self._holding(prefilter_token(text, exact=True)) if same_fact(self.plain(fact.text), text)
+        ]
 
     def live_mentioning(self, text: str) -> list[Fact]:
         """At least those; it is a quick first sieve."""
-        return [fact for fact in self._holding(telltale(text, exact=True)) if fact.is_live]
+        return [fact for fact in self._holding(prefilter_token(text, exact=True)) if fact.is_live]
 
     def shaped_like(self, text: str, most: int) -> list[Fact]:
         wanted = shape(text)
-        alike = (fact for fact in self._holding(telltale(text)) if shape(self.plain(fact.text)) == wanted)
+        alike = (fact for fact in self._holding(prefilter_token(text)) if shape(self.plain(fact.text)) == wanted)
         return list(islice(alike, most))
 
     def live_with_key(self, key: str) -> list[Fact]:

@@ -5,10 +5,10 @@ import re
 from memtend.consolidation.draft import Draft
 from memtend.consolidation.operation import Operation
 from memtend.consolidation.take_records import SESSIONS
-from memtend.consolidation.targets import STATUS_FILE, appending
+from memtend.consolidation.targets import STATUS_FILE, append_edit
 from memtend.memory.facts import Fact, fact_line
 from memtend.memory.quoting import code
-from memtend.memory.restamp import replacing
+from memtend.memory.restamp import replace_fact_edit
 from memtend.safety.hidden import find_hidden
 from memtend.safety.planted import find_planted
 from memtend.safety.provenance import is_marked
@@ -30,10 +30,10 @@ def plan_status(draft: Draft) -> None:
     document = draft.snapshot.document(path)
     shown = [fact for fact in document.facts if fact.section == SECTION and _OURS.match(fact.text)] if document else []
     # A line that a person wrote or changed is not in episodic memory, and so is never dropped.
-    edits = [replacing(fact) for fact in shown if fact.text in summaries and fact.text not in wanted]
+    edits = [replace_fact_edit(fact) for fact in shown if fact.text in summaries and fact.text not in wanted]
     missing = [text for text in wanted if text not in {fact.text for fact in shown}]
     if missing:
-        edits.append(appending(path, SECTION, *(fact_line(Fact(text)) for text in missing)))
+        edits.append(append_edit(path, SECTION, *(fact_line(Fact(text)) for text in missing)))
         draft.submit(Operation("add", f"Update the recent sessions in {code(path)}", tuple(edits), (path, *wanted)))
 
 

@@ -7,9 +7,9 @@ from memtend.capture.guards import skip
 from memtend.capture.skips import Reason
 from memtend.consolidation.claim import Claim
 from memtend.consolidation.contrast import label_of
-from memtend.consolidation.draft import Draft, Outcome
-from memtend.consolidation.operation import Operation, about
-from memtend.consolidation.targets import appending
+from memtend.consolidation.draft import Draft, Submission
+from memtend.consolidation.operation import Operation, subject_of
+from memtend.consolidation.targets import append_edit
 from memtend.consolidation.topic import value_of
 from memtend.memory import layout
 from memtend.memory.document import Document
@@ -18,23 +18,23 @@ from memtend.memory.facts import Fact, fact_line
 from memtend.memory.header import with_value
 from memtend.memory.names import fold_key
 from memtend.memory.quoting import code
-from memtend.memory.restamp import nested_lines, replacing, superseded_lines
+from memtend.memory.restamp import nested_lines, replace_fact_edit, superseded_lines
 from memtend.memory.sameness import same_fact
 from memtend.safety.provenance import is_marked
 
 _NEVER_FOLLOW = frozenset({"type", "origin", "confidence", "date", "last_touched", "budget_chars", "retention_until"})
 
 
-def supersede(draft: Draft, claim: Claim, old: Fact) -> Outcome:
+def supersede(draft: Draft, claim: Claim, old: Fact) -> Submission:
     new = _worded(claim, old)
     title = f"Replace a fact in {code(old.path)}"
     if not old.is_readable:
         why = f"the line that it replaces, {code(f'{old.path}:{old.line}')}, must be mended first"
-        return draft.defer(claim.operation("supersede", title, [replacing(old)], old), why)
+        return draft.defer(claim.operation("supersede", title, [replace_fact_edit(old)], old), why)
     if _is_overtaken(new, old):
         return _file_as_history(draft, claim, new, old)
     if claim.keeps_its_place and new.path != old.path:
-        edits = [replacing(old, *_stamped(draft, old, new)), appending(new.path, new.section, fact_line(new))]
+        edits = [replace_fact_edit(old, *_stamped(draft, old, new)), append_edit(new.path, new.section, fact_line(new))]
     else:
         edits = [succession(draft, old, new)]
     concerns = (*claim.concerns, *_concerns(draft, new, old))
@@ -48,8 +48,8 @@ def propose_retiring(draft: Draft, claim: Claim, old: Fact) -> None:
         operation = Operation(
             "supersede",
             f"Retire a fact in {code(old.path)} that a newer one may replace",
-            (replacing(old, *_stamped(draft, old, claim.fact)),),
-            subject=(about(old), about(claim.fact)),
+            (replace_fact_edit(old, *_stamped(draft, old, claim.fact)),),
+            subject=(subject_of(old), subject_of(claim.fact)),
             evidence=(f"Newer: {claim.fact.statement}", *claim.evidence),
             concerns=("The newer fact does not say for certain that it replaces this one.",),
             source_derived=claim.fact.source_derived,
@@ -62,7 +62,7 @@ def propose_header(draft: Draft, claim: Claim, edits: list[Edit]) -> None:
         "supersede",
         f"Update the header of {code(claim.fact.path)}",
         tuple(edits),
-        subject=(HEADER, about(claim.fact)),
+        subject=(HEADER, subject_of(claim.fact)),
         evidence=(f"Newer: {claim.fact.statement}", *claim.evidence),
         concerns=("The header still holds the value that was corrected.",),
         source_derived=claim.fact.source_derived,
@@ -148,14 +148,16 @@ def _is_overtaken(new: Fact, old: Fact) -> bool:
     return bool(new.date and since and new.date < since)
 
 
-def _file_as_history(draft: Draft, claim: Claim, new: Fact, old: Fact) -> Outcome:
+def _file_as_history(draft: Draft, claim: Claim, new: Fact, old: Fact) -> Submission:
     if any(past.key == new.key for past in draft.shelf(old.path).saying(new.text)):
         draft.skip(skip(Reason.DUPLICATE, new.text, f"a superseded fact in {old.path}"), claim.where)
-        return Outcome.APPLIED
+        return Submission.APPLIED
     assert new.date and old.date, "both are dated, or neither would be the older"
     past = replace(new, valid_until=old.date if old.date > new.date else old.touched)
     title = f"File a fact in {code(old.path)} as history: a newer one is live"
-    return draft.submit(claim.operation("supersede", title, [replacing(old, _line_beside(old, past), *old.lines)], old))
+    return draft.submit(
+        claim.operation("supersede", title, [replace_fact_edit(old, _line_beside(old, past), *old.lines)], old)
+    )
 
 
 def _concerns(draft: Draft, new: Fact, old: Fact) -> tuple[str, ...]:

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from memtend.capture.guards import skip
 from memtend.capture.skips import Reason
 from memtend.consolidation.draft import Draft
-from memtend.consolidation.entry import Entry, is_outside, refusal
+from memtend.consolidation.entry import PendingItem, is_outside, refusal
 from memtend.consolidation.operation import Operation
 from memtend.memory import layout
-from memtend.memory.correction_edits import recording
+from memtend.memory.correction_edits import record_correction_edit
 from memtend.memory.corrections import Correction, is_placeholder
 from memtend.memory.items import CapturedCorrection
 from memtend.memory.links import bare_name
@@ -23,7 +23,7 @@ _ID_DIGITS = 8
 _ID = re.compile(r"corr-[\w-]+")
 
 
-def take_corrections(draft: Draft, entries: Sequence[Entry]) -> None:
+def take_corrections(draft: Draft, entries: Sequence[PendingItem]) -> None:
     """All at once, since the file grows long and each edit reads the whole of it."""
     if not entries:
         return
@@ -44,16 +44,16 @@ def take_corrections(draft: Draft, entries: Sequence[Entry]) -> None:
         elif twin := _twin(draft, entry, record, typed):
             draft.skip(skip(Reason.DUPLICATE, record.lesson, twin), entry.where)
         elif why := draft.obstacle([layout.CORRECTIONS]):
-            edits = (recording(record),)
+            edits = (record_correction_edit(record),)
             draft.defer(Operation("add", "Record a correction", edits, (entry.digest,), items=(entry.digest,)), why)
         else:
             records.append(record)
             draft.bookkeeping.append(f"Recorded {code(record.id)} from {code(entry.where)}: {code(record.lesson)}")
     if records:
-        draft.keep_books(recording(*records))
+        draft.keep_books(record_correction_edit(*records))
 
 
-def record_of(draft: Draft, entry: Entry) -> Correction:
+def record_of(draft: Draft, entry: PendingItem) -> Correction:
     item = entry.item
     assert isinstance(item, CapturedCorrection)
     return Correction(
@@ -81,7 +81,7 @@ def _typed_by_hand(draft: Draft) -> list[Correction]:
     return [record for record in draft.base.corrections.records if record.id.rpartition("-")[2] not in copied]
 
 
-def _twin(draft: Draft, entry: Entry, record: Correction, typed: list[Correction]) -> str | None:
+def _twin(draft: Draft, entry: PendingItem, record: Correction, typed: list[Correction]) -> str | None:
     assert isinstance(entry.item, CapturedCorrection)
     if known := {record.id, entry.item.id.lower()} & draft.base.corrections.ids - {""}:
         return min(known)

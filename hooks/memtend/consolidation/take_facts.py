@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
-from memtend.capture.guards import Kind, skip
+from memtend.capture.guards import TextKind, skip
 from memtend.capture.skips import Reason, Skip
 from memtend.consolidation.claim import Claim
 from memtend.consolidation.comments import as_notes
 from memtend.consolidation.contrast import contrast_in
 from memtend.consolidation.draft import Draft
-from memtend.consolidation.entry import VERBATIM, Entry, is_outside, refusal
+from memtend.consolidation.entry import VERBATIM, PendingItem, is_outside, refusal
 from memtend.consolidation.filing import file_claim, reinforce
 from memtend.consolidation.forget import forget
 from memtend.consolidation.outdated import Clues
@@ -29,7 +29,7 @@ _SECTIONS = {
 _ENVIRONMENT_SECTIONS = ("command", "path", "tooling")
 
 
-def take_operation(draft: Draft, entry: Entry, operation: TypedOperation) -> None:
+def take_operation(draft: Draft, entry: PendingItem, operation: TypedOperation) -> None:
     if operation.op == "remove_memory":
         forget(draft, entry, operation)
     elif operation.op != "noop":
@@ -45,7 +45,7 @@ def take_operation(draft: Draft, entry: Entry, operation: TypedOperation) -> Non
         take_fact(draft, entry, fact)
 
 
-def take_fact(draft: Draft, entry: Entry, item: CapturedFact) -> None:
+def take_fact(draft: Draft, entry: PendingItem, item: CapturedFact) -> None:
     place, kind = _destination(draft, entry, item)
     if place is None:
         draft.skip(skip(Reason.OUT_OF_SCOPE, f"A lesson in a capture that names no agent: {item.claim}"), entry.where)
@@ -74,7 +74,7 @@ def take_fact(draft: Draft, entry: Entry, item: CapturedFact) -> None:
     file_claim(draft, claim)
 
 
-def take_skipped(draft: Draft, entry: Entry, note: SkippedNote) -> None:
+def take_skipped(draft: Draft, entry: PendingItem, note: SkippedNote) -> None:
     """List what the capturing side turned down. A duplicate that it saw still keeps the live fact fresh."""
     reason = next((reason for reason in Reason if reason == note.reason.lower()), Reason.UNSUPPORTED)
     if reason is Reason.DUPLICATE and (live := _duplicated(draft, note)):
@@ -88,7 +88,7 @@ def take_skipped(draft: Draft, entry: Entry, note: SkippedNote) -> None:
         )
 
 
-def _destination(draft: Draft, entry: Entry, item: CapturedFact) -> tuple[Place | None, Kind]:
+def _destination(draft: Draft, entry: PendingItem, item: CapturedFact) -> tuple[Place | None, TextKind]:
     targets = draft.targets
     if _is_restored(draft, item):
         return (item.restores, item.section.strip("-# ") or FACTS), "record"
@@ -116,7 +116,7 @@ def _is_restored(draft: Draft, item: CapturedFact) -> bool:
     return any(draft.shelf(place).saying(item.claim) for place in (path, draft.layout.archive_of(path)))
 
 
-def _fact(draft: Draft, entry: Entry, item: CapturedFact, place: Place) -> Fact:
+def _fact(draft: Draft, entry: PendingItem, item: CapturedFact, place: Place) -> Fact:
     origin = item.origin or "observed"
     outside = is_outside(draft, entry)
     if not outside and origin != "confirmed" and layout.is_steering(place[0]):
@@ -136,7 +136,7 @@ def _fact(draft: Draft, entry: Entry, item: CapturedFact, place: Place) -> Fact:
     )
 
 
-def _in_instructions(draft: Draft, fact: Fact, kind: Kind) -> Skip | None:
+def _in_instructions(draft: Draft, fact: Fact, kind: TextKind) -> Skip | None:
     """AGENTS.md is loaded anyway. A fact that replaces a live one is kept all the same, or the old would stay."""
     if kind not in ("project", "shared") or draft.shelf(fact.path).live_with_key(fact.key):
         return None

@@ -6,21 +6,21 @@ from dataclasses import replace
 from memtend.capture.guards import skip
 from memtend.capture.skips import Reason
 from memtend.consolidation.draft import Draft
-from memtend.consolidation.entry import Entry, is_outside, refusal
+from memtend.consolidation.entry import PendingItem, is_outside, refusal
 from memtend.consolidation.operation import Operation
-from memtend.consolidation.targets import appending
+from memtend.consolidation.targets import append_edit
 from memtend.memory import layout
 from memtend.memory.edit import Edit
 from memtend.memory.facts import Fact, fact_line
 from memtend.memory.items import Commitment, Loop, Summary
 from memtend.memory.quoting import code
 from memtend.memory.sameness import content_words, restates, same_fact
-from memtend.memory.tables import Row, adding_row, read_state, setting_cells
+from memtend.memory.tables import Row, add_row_edit, read_state, set_cells_edit
 
 SESSIONS = "Sessions"
 
 
-def take_summary(draft: Draft, entry: Entry, summary: Summary) -> None:
+def take_summary(draft: Draft, entry: PendingItem, summary: Summary) -> None:
     if refused := refusal(draft, summary.text, "record"):
         draft.skip(refused, entry.where)
         return
@@ -31,21 +31,21 @@ def take_summary(draft: Draft, entry: Entry, summary: Summary) -> None:
         draft.skip(skip(Reason.DUPLICATE, summary.text, path), entry.where)
         return
     fact = Fact(summary.text, origin="observed", date=entry.day, source=entry.default_source)
-    edit = appending(path, SESSIONS, fact_line(replace(fact, source_derived=used_outside)))
+    edit = append_edit(path, SESSIONS, fact_line(replace(fact, source_derived=used_outside)))
     draft.submit(_adding(entry, f"Add a session summary to {code(path)}", edit))
 
 
-def take_loop(draft: Draft, entry: Entry, loop: Loop) -> None:
+def take_loop(draft: Draft, entry: PendingItem, loop: Loop) -> None:
     if refused := refusal(draft, loop.what, "record", loop.owner):
         draft.skip(refused, entry.where)
         return
     day = str(entry.day)
     row = _open_row(draft, loop)
     if row and loop.is_closed:
-        edit = setting_cells(row, {"status": "closed", "last update": day})
+        edit = set_cells_edit(row, {"status": "closed", "last update": day})
         draft.submit(_adding(entry, f"Close a row in {code(row.path)}", edit))
     elif row and row.cells.get("last update", day) < day:
-        operation = _adding(entry, f"Update a loop in {code(row.path)}", setting_cells(row, {"last update": day}))
+        operation = _adding(entry, f"Update a loop in {code(row.path)}", set_cells_edit(row, {"last update": day}))
         draft.submit(replace(operation, op="reinforce"))
     elif row:
         draft.skip(skip(Reason.DUPLICATE, loop.what, row.path), entry.where)
@@ -55,7 +55,7 @@ def take_loop(draft: Draft, entry: Entry, loop: Loop) -> None:
         _add_row(draft, entry, layout.LOOPS, "closed loop that no row held" if loop.is_closed else "loop", cells)
 
 
-def take_commitment(draft: Draft, entry: Entry, commitment: Commitment) -> None:
+def take_commitment(draft: Draft, entry: PendingItem, commitment: Commitment) -> None:
     if refused := refusal(draft, commitment.what, "record", commitment.who, commitment.due, commitment.source):
         draft.skip(refused, entry.where)
         return
@@ -67,7 +67,7 @@ def take_commitment(draft: Draft, entry: Entry, commitment: Commitment) -> None:
         _add_row(draft, entry, layout.COMMITMENTS, "commitment", cells | {"status": "open"})
     elif commitment.due and row.cells.get("due", commitment.due) != commitment.due:
         title = f"Move a due date in {code(row.path)}"
-        draft.submit(replace(_adding(entry, title, setting_cells(row, {"due": commitment.due})), op="supersede"))
+        draft.submit(replace(_adding(entry, title, set_cells_edit(row, {"due": commitment.due})), op="supersede"))
     else:
         draft.skip(skip(Reason.DUPLICATE, commitment.what, row.path), entry.where)
 
@@ -91,11 +91,11 @@ def _without_trimmings(subject: str) -> str:
     return re.split(r" \(\w[\w ]*: | [—–] ", shown)[0]
 
 
-def _add_row(draft: Draft, entry: Entry, path: str, noun: str, cells: dict[str, str]) -> None:
+def _add_row(draft: Draft, entry: PendingItem, path: str, noun: str, cells: dict[str, str]) -> None:
     draft.submit(
-        _adding(entry, f"Add a {noun} to {code(path)}", adding_row(path, draft.snapshot.document(path), cells))
+        _adding(entry, f"Add a {noun} to {code(path)}", add_row_edit(path, draft.snapshot.document(path), cells))
     )
 
 
-def _adding(entry: Entry, title: str, edit: Edit) -> Operation:
+def _adding(entry: PendingItem, title: str, edit: Edit) -> Operation:
     return Operation("add", title, (edit,), (edit.path, entry.digest), entry.evidence, items=(entry.digest,))

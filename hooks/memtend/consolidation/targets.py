@@ -80,7 +80,7 @@ def skill_key(name: str) -> str:
     return slug(name).removeprefix("cos-") or _DEFAULT_SKILL
 
 
-def appending(path: str, section: str, *lines: str) -> Edit:
+def append_edit(path: str, section: str, *lines: str) -> Edit:
     return Edit(path, section, add=lines, preamble=_preamble(path))
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from memtend.memory import archive, layout, ledger
-from memtend.memory.correction_edits import closing
+from memtend.memory.correction_edits import close_correction_edit
 from memtend.memory.edit import Edit
 from memtend.memory.facts import Fact
 from memtend.memory.snapshot import Snapshot
@@ -14,13 +14,13 @@ UNDO = "undo"  # how the ledger names an undo's line
 
 
 @dataclass(frozen=True, slots=True)
-class Undoing:
+class UndoPlan:
     after: Snapshot
     archived: tuple[Fact, ...]
     restored: tuple[Fact, ...]
 
 
-def plan_undo(now: Snapshot, reverted: Snapshot, run: tuple[Snapshot, Snapshot], today: date) -> Undoing:
+def plan_undo(now: Snapshot, reverted: Snapshot, run: tuple[Snapshot, Snapshot], today: date) -> UndoPlan:
     """`reverted` is `now` with the run's edits of memory taken out; `run` is the instance before and after it."""
     paths = [path for path in reverted.changes_since(now) if not layout.is_history(path)]
     were, are = _facts(now, paths), _facts(reverted, paths)
@@ -31,10 +31,10 @@ def plan_undo(now: Snapshot, reverted: Snapshot, run: tuple[Snapshot, Snapshot],
     restored = tuple(fact for fact in are if fact.is_live and fact.identity(now.links.resolve) not in were_live)
     edits = [archive.archive_entry(fact, now.layout, today, archive.UNDONE) for fact in archived]
     edits += [*_dismissals(now, run, today), _never_again(run, today)]
-    return Undoing(reverted.with_edits(edits), archived, restored)
+    return UndoPlan(reverted.with_edits(edits), archived, restored)
 
 
-def entries_added(before: Snapshot, after: Snapshot) -> Sequence[ledger.Entry]:
+def entries_added(before: Snapshot, after: Snapshot) -> Sequence[ledger.LedgerEntry]:
     return ledger.read_ledger(after).entries[len(ledger.read_ledger(before).entries) :]
 
 
@@ -48,10 +48,10 @@ def _dismissals(now: Snapshot, run: tuple[Snapshot, Snapshot], today: date) -> I
     approved = {name for proposal in now.queue.having("approved") for name in proposal.corrections}
     for record in now.corrections.records:
         if record.id in after - before - approved:
-            yield closing(record, "dismissed", today, "its promotion was undone")
+            yield close_correction_edit(record, "dismissed", today, "its promotion was undone")
 
 
 def _never_again(run: tuple[Snapshot, Snapshot], today: date) -> Edit:
     """Captured items stay taken in. Merges and decay come from the state of memory, so they are named."""
     applied = [name for entry in entries_added(*run) for name in entry.marks.get("applied", ())]
-    return ledger.recording([ledger.Entry(f"{UNDO} {today}", {"undone": applied})], today)
+    return ledger.append_to_ledger_edit([ledger.LedgerEntry(f"{UNDO} {today}", {"undone": applied})], today)

@@ -6,14 +6,14 @@ from collections.abc import Container, Iterable
 from typing import Literal
 
 # A prompt, such as a command or a skill, is read only when it is called. It is checked, and never edited.
-Kind = Literal["instructions", "memory", "prompt"]
+AgentFileKind = Literal["instructions", "memory", "prompt"]
 
 INDEX = "MEMORY.md"
 ALWAYS_LOADED = ("AGENTS.md", "CLAUDE.md", "GEMINI.md")
 _TEXT = (".md", ".mdc", ".markdown", ".txt", ".kmem")
 _ANY_TEXT = r".*\.(?i:md|mdc|markdown|txt|kmem)"
 # Each pattern is of a path's end. The first that fits gives the kind.
-_TABLE: tuple[tuple[Kind, str], ...] = (
+_TABLE: tuple[tuple[AgentFileKind, str], ...] = (
     ("instructions", r"(?:AGENTS|CLAUDE|GEMINI|QWEN)(?:\.override|\.local)?\.md|copilot-instructions\.md"),
     ("instructions", r"\.\w*rules|\.roorules-[^/]*"),
     ("instructions", r"(?:\.clinerules|\.roo/rules[^/]*)/.*"),
@@ -47,7 +47,7 @@ _INDEX_LINE = r"(?m)^[-*+] +\[[^\]\n]{1,200}\]\(<?(?!README)([^()<>#\n]{1,200}\.
 _DAILY_NOTE = r"(?:^|/)memory/\d{4}-\d\d-\d\d[^/]*\.md$"
 
 
-def kind_of(path: str, files: Container[str] = ()) -> Kind | None:
+def kind_of(path: str, files: Container[str] = ()) -> AgentFileKind | None:
     """`files` says which other paths exist, since a topic file is known by the index beside it."""
     if _is_in_table(path):
         return next(kind for kind, pattern in _TABLE if re.search(f"(?:^|/)(?:{pattern})$", path))

@@ -7,7 +7,7 @@ from memtend.memory.edit import Edit, deletion_of
 from memtend.memory.facts import Fact
 from memtend.memory.layout import Layout
 from memtend.memory.quoting import code
-from memtend.memory.restamp import replacing, with_suffix
+from memtend.memory.restamp import replace_fact_edit, with_suffix
 
 FORGOTTEN = "forgotten"
 DECAYED = "decayed"
@@ -18,9 +18,9 @@ UNDONE = "undone"
 REJECTED = "rejected"
 
 
-def archiving(fact: Fact, layout: Layout, on: date, reason: str) -> tuple[Edit, Edit]:
+def archive_fact_edits(fact: Fact, layout: Layout, on: date, reason: str) -> tuple[Edit, Edit]:
     """The edits that move a fact to the archive."""
-    return replacing(fact), archive_entry(fact, layout, on, reason)
+    return replace_fact_edit(fact), archive_entry(fact, layout, on, reason)
 
 
 def archive_entry(fact: Fact, layout: Layout, on: date, reason: str) -> Edit:
@@ -38,7 +38,9 @@ def archive_text(path: str, lines: tuple[str, ...], layout: Layout, on: date, re
     )
 
 
-def archiving_file(document: Document, layout: Layout, archived: Document | None, on: date, reason: str) -> list[Edit]:
+def archive_file_edits(
+    document: Document, layout: Layout, archived: Document | None, on: date, reason: str
+) -> list[Edit]:
     """The edits that move a whole file to the archive, below anything that is already there."""
     note = ("", f"> Archived on {on}: {reason}.")
     lines = ("", *document.lines) if archived else tuple(document.lines)

@@ -25,7 +25,7 @@ from memtend.memory.items import (
     TypedOperation,
 )
 from memtend.memory.links import names_in
-from memtend.memory.loose_values import Line, Record, Vocabulary, key_in
+from memtend.memory.loose_values import Line, LooseMapping, Vocabulary, key_in
 from memtend.memory.loose_yaml import read_entry
 from memtend.memory.spelling import nearest
 from memtend.memory.tables import is_finished
@@ -149,15 +149,15 @@ def _items(key: str, value: Any, line: int) -> Iterator[Item | Fault]:
 
 def _by_entity(entry: Any) -> list[Any]:
     """An item about several entities is one item for each."""
-    entity = entry.values.get("entity") if isinstance(entry, Record) else None
+    entity = entry.values.get("entity") if isinstance(entry, LooseMapping) else None
     if not isinstance(entity, str) or len(names := names_in(entity)) < 2:
         return [entry]
-    return [Record(entry.line, entry.values | {"entity": name}) for name in names]
+    return [LooseMapping(entry.line, entry.values | {"entity": name}) for name in names]
 
 
 def _loops(value: Any, line: int) -> Iterator[Item | Fault]:
     for group in _listed(value):
-        is_grouped = isinstance(group, Record) and bool({"opened", "closed"} & set(group.values))
+        is_grouped = isinstance(group, LooseMapping) and bool({"opened", "closed"} & set(group.values))
         for state, entries in (group.values if is_grouped else {"opened": [group]}).items():
             if state in ("opened", "closed"):
                 for entry in _listed(entries):
@@ -172,7 +172,7 @@ def _listed(value: Any) -> list[Any]:
 def _item(model: type[Item], text_key: str, entry: Any, line: int, **extra: object) -> Item | Fault:
     if isinstance(entry, Fault):
         return entry
-    if isinstance(entry, Record):
+    if isinstance(entry, LooseMapping):
         values, line = entry.values, entry.line
         if model in (Loop, Commitment) and is_finished(str(values.get("status", ""))):
             model, extra = Loop, {"is_closed": True}  # which closes a row of any table

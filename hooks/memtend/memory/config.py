@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-Role = Literal["extract", "summarize", "advise", "review", "embed"]
+ModelRole = Literal["extract", "summarize", "advise", "review", "embed"]
 
 
 def _at_least(minimum: int, default: int) -> Any:
@@ -70,7 +70,7 @@ class Endpoint:
     api: Literal["ollama", "openai"] = "ollama"
     api_key_env: str | None = None
     daily_tokens: int | None = field(default=None, metadata={"ge": 0})
-    roles: tuple[Role, ...] = ("extract",)
+    roles: tuple[ModelRole, ...] = ("extract",)
     timeout_seconds: int = _at_least(1, 120)
 
 

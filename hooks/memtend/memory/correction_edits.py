@@ -5,12 +5,12 @@ import re
 
 from memtend.memory import layout
 from memtend.memory.correction_lines import BLOCK_MARK, KEY_LINE, RECORD_HEADING, key_of
-from memtend.memory.corrections import Correction, Status
+from memtend.memory.corrections import Correction, CorrectionStatus
 from memtend.memory.edit import Edit
 from memtend.memory.text import one_line, unquote
 
 
-def recording(*corrections: Correction) -> Edit:
+def record_correction_edit(*corrections: Correction) -> Edit:
     """The edit that appends records."""
     lines = tuple(line for correction in corrections for line in _record_lines(correction))
     return Edit(layout.CORRECTIONS, add=lines, preamble=("# Corrections",))
@@ -37,7 +37,7 @@ def _record_lines(correction: Correction) -> tuple[str, ...]:
     return ("", f"- id: {correction.id}", *lines)
 
 
-def closing(correction: Correction, status: Status, on: dt.date, resolution: str) -> Edit:
+def close_correction_edit(correction: Correction, status: CorrectionStatus, on: dt.date, resolution: str) -> Edit:
     """The edit that rewrites a record's status and says when and how it was resolved."""
     keyed = [(index, found) for index, line in enumerate(correction.lines) if (found := KEY_LINE.match(line))]
     by_key = {key_of(found): index for index, found in keyed}

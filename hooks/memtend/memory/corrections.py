@@ -18,8 +18,8 @@ from memtend.memory.spelling import one_of
 from memtend.memory.tags import Tag, parse_tags
 from memtend.memory.trust import Origin, parse_origin
 
-Status = Literal["open", "promoted", "dismissed"]
-_STATUSES: dict[str, Status] = {
+CorrectionStatus = Literal["open", "promoted", "dismissed"]
+_STATUSES: dict[str, CorrectionStatus] = {
     "open": "open",
     "staged": "open",
     "needs-review": "open",
@@ -48,7 +48,7 @@ class Correction:
     field: str = ""
     old_value: str = ""
     new_value: str = ""
-    status: Status = "open"
+    status: CorrectionStatus = "open"
     needs_review: bool = False
     resolved: dt.date | None = None
     resolution: str = ""

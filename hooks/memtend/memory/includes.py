@@ -17,7 +17,7 @@ _CODE_SPAN = r"(`+).+?\1"
 _MOST_STEPS = 10  # more than any agent follows
 
 
-class Tree(Protocol):
+class LinkedFiles(Protocol):
     """A repository's files, by path from its root."""
 
     files: "Snapshot"
@@ -40,14 +40,14 @@ class Loaded:
     text: set[str]  # instructions, rules and memory, with all that they lead to
 
 
-def loaded_in(tree: Tree) -> Loaded:
+def loaded_in(tree: LinkedFiles) -> Loaded:
     names = {path: path for path in tree if agent_files.is_agent_file(path, tree)}
     names |= _in_linked_folders(tree)
     starts = (path for path, name in names.items() if agent_files.kind_of(name, tree) != "prompt")
     return Loaded(names, _reached_from(tree, starts))
 
 
-def included_files(tree: Tree) -> set[str]:
+def included_files(tree: LinkedFiles) -> set[str]:
     """The files that agents read, though their paths do not say so."""
     loaded = loaded_in(tree)
     linked = (target for path in loaded.names if (target := tree.link_target(path)) and layout.is_plain(target))
@@ -55,7 +55,7 @@ def included_files(tree: Tree) -> set[str]:
     return {path for path in paths if not agent_files.is_agent_file(path, tree) and path in tree.files}
 
 
-def _reached_from(tree: Tree, starts: Iterable[str]) -> set[str]:
+def _reached_from(tree: LinkedFiles, starts: Iterable[str]) -> set[str]:
     """These files, and all that they pull in or link to inside the repository, however indirectly."""
     reached: set[str] = set()
     newest = set(starts)
@@ -69,7 +69,7 @@ def _reached_from(tree: Tree, starts: Iterable[str]) -> set[str]:
     return reached
 
 
-def _in_linked_folders(tree: Tree) -> dict[str, str]:
+def _in_linked_folders(tree: LinkedFiles) -> dict[str, str]:
     """For the files below a symlink such as `.claude/rules`: each real path, and the one that agents read it by."""
     found: dict[str, str] = {}
     for link in filter(agent_files.may_lead_to_agent_files, tree.symlinks):
@@ -91,7 +91,7 @@ def _included_by(document: "Document", folder: str) -> Iterator[str]:
                 yield posixpath.normpath(posixpath.join(folder, spelling))
 
 
-def _targets(tree: Tree, path: str) -> Iterator[str]:
+def _targets(tree: LinkedFiles, path: str) -> Iterator[str]:
     real = tree.link_target(path)
     if real:
         yield real

@@ -25,7 +25,7 @@ _ENTRY = re.compile(r"[-*+] (`.*`)((?: (?:\w+:)?[0-9a-f]{12})*)\s*$")
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class LedgerEntry:
     name: str
     marks: Mapping[str, Sequence[str]]  # digests by their mark; "" is for items taken in
 
@@ -40,7 +40,7 @@ class Ledger:
     undone: set[str] = field(default_factory=set)
     whole_files: set[str] = field(default_factory=set)
     names: set[str] = field(default_factory=set)  # of the capture files that it mentions
-    entries: list[Entry] = field(default_factory=list)
+    entries: list[LedgerEntry] = field(default_factory=list)
 
     def covers(self, capture: Document) -> bool:
         return file_digest(capture) in self.whole_files
@@ -79,17 +79,17 @@ def read_ledger(snapshot: Snapshot) -> Ledger:
     return ledger
 
 
-def recording(entries: Iterable[Entry], today: date) -> Edit:
+def append_to_ledger_edit(entries: Iterable[LedgerEntry], today: date) -> Edit:
     preamble = (f"# Consolidated in {today:%Y-%m}", "", "Digests of what memtend has taken in. Do not edit.", "")
     return Edit(f"{layout.CONSOLIDATED}/{today:%Y-%m}.md", add=tuple(map(_line, entries)), preamble=preamble)
 
 
-def _line(entry: Entry) -> str:
+def _line(entry: LedgerEntry) -> str:
     words = (f"{mark}:{value}" if mark else value for mark, values in entry.marks.items() for value in values)
     return " ".join(["-", code(entry.name), *words])
 
 
-def _entry(line: str) -> Entry | None:
+def _entry(line: str) -> LedgerEntry | None:
     found = _ENTRY.match(line)
     if not found:
         return None
@@ -97,4 +97,4 @@ def _entry(line: str) -> Entry | None:
     for word in found[2].split():
         mark, _, value = word.rpartition(":")
         marks.setdefault(mark, []).append(value)
-    return Entry(uncoded(found[1]), marks)
+    return LedgerEntry(uncoded(found[1]), marks)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from memtend.memory.document import Document
 from memtend.memory.facts import Fact
 from memtend.memory.names import fold_key
-from memtend.memory.sameness import gist, mentions, same_fact
+from memtend.memory.sameness import mentions, normalized_tokens, same_fact
 from memtend.memory.text import nfc
 
 
@@ -19,7 +19,10 @@ class Matches:
 
 def look_up(query: str, documents: Iterable[Document]) -> Matches:
     """Live facts and past ones alike. A file that lacks a word of the query is not parsed."""
-    words = {word for token in gist(query) for word in re.findall(r"[^\W_]+", token.casefold())} - {"not", "will"}
+    words = {word for token in normalized_tokens(query) for word in re.findall(r"[^\W_]+", token.casefold())} - {
+        "not",
+        "will",
+    }
     texts = ((document, nfc(document.text).casefold()) for document in documents)
     return matching(
         query, (fact for document, text in texts if all(w in text for w in words) for fact in document.facts)

@@ -10,7 +10,7 @@ from memtend.memory.loose_values import (
     MAX_DEPTH,
     QUOTED,
     Line,
-    Record,
+    LooseMapping,
     Vocabulary,
     folded,
     key_in,
@@ -60,8 +60,8 @@ class Flow:
         self._position += 1
         return items
 
-    def _mapping(self, closing: str, depth: int) -> Record:
-        record = Record(self._line())
+    def _mapping(self, closing: str, depth: int) -> LooseMapping:
+        record = LooseMapping(self._line())
         while (char := self._skip_blanks(",;")) != closing:
             found = KEY.match(self._text, self._position)
             if not found:

@@ -31,7 +31,7 @@ class Line:
 
 
 @dataclass(slots=True)
-class Record:
+class LooseMapping:
     """A mapping that knows its line."""
 
     line: int

@@ -15,7 +15,7 @@ from memtend.memory.loose_values import (
     KEY,
     MAX_DEPTH,
     Line,
-    Record,
+    LooseMapping,
     Vocabulary,
     folded,
     key_in,
@@ -70,7 +70,7 @@ def _read_item(lines: list[Line], vocabulary: Vocabulary, depth: int) -> Any:
     return text_value("", [line.text for line in lines], vocabulary)
 
 
-def _read_record(lines: list[Line], vocabulary: Vocabulary, depth: int) -> Record:
+def _read_record(lines: list[Line], vocabulary: Vocabulary, depth: int) -> LooseMapping:
     # Tabs leave no way to line keys up under the first, so the second key sets the indent if it is a known one.
     indent = lines[0].indent
     if (
@@ -80,7 +80,7 @@ def _read_record(lines: list[Line], vocabulary: Vocabulary, depth: int) -> Recor
     ):
         indent = max(indent, lines[1].indent) if not re.search(r"[|>][-+]?$", lines[0].text) else indent
     entries = _split(lines, lambda line: line.indent <= indent and bool(key_in(line.text)))
-    return Record(lines[0].number, dict(read_entry(entry, vocabulary, depth) for entry in entries))
+    return LooseMapping(lines[0].number, dict(read_entry(entry, vocabulary, depth) for entry in entries))
 
 
 def _split(lines: list[Line], starts: Callable[[Line], bool]) -> list[list[Line]]:

@@ -20,8 +20,8 @@ from memtend.memory.quoting import code, fenced, uncoded
 from memtend.memory.roles import Role, role_of
 from memtend.memory.spelling import one_of
 
-Status = Literal["pending", "approved", "rejected", "stale"]
-STATUSES: tuple[Status, ...] = get_args(Status)
+ProposalStatus = Literal["pending", "approved", "rejected", "stale"]
+STATUSES: tuple[ProposalStatus, ...] = get_args(ProposalStatus)
 _REASONS, _EVIDENCE, _NOTES = "Why it needs approval", "Evidence", "Notes"
 _DIFF, _APPROVED_DIFF = "Diff", "Diff as approved"
 
@@ -31,7 +31,7 @@ class Proposal:
     """`title`, `reasons` and `notes` are our wording, safe as Markdown. `evidence` and the diffs are memory text."""
 
     id: str
-    status: Status
+    status: ProposalStatus
     op: str
     date: dt.date
     title: str
@@ -89,7 +89,7 @@ class Queue:
     def __iter__(self) -> Iterator[Proposal]:
         return iter(self.proposals.values())
 
-    def having(self, *statuses: Status) -> list[Proposal]:
+    def having(self, *statuses: ProposalStatus) -> list[Proposal]:
         return [proposal for proposal in self if proposal.status in statuses]
 
     @cached_property
@@ -151,7 +151,7 @@ def _read(path: str, content: bytes) -> Proposal | Fault | None:
     return proposal
 
 
-def filing(proposal: Proposal) -> Edit:
+def create_proposal_edit(proposal: Proposal) -> Edit:
     """The edit that creates a proposal's file."""
     fields = {
         "type": "memory-proposal",
@@ -172,7 +172,7 @@ def filing(proposal: Proposal) -> Edit:
     return Edit(proposal.path, add=tuple(lines))
 
 
-def updating(document: Document, proposal: Proposal) -> list[Edit]:
+def update_proposal_edits(document: Document, proposal: Proposal) -> list[Edit]:
     """The edits that bring a proposal's file to this status and decision. Its proposed diff never changes."""
     edits = []
     for name, value in _decision_fields(proposal).items():

@@ -12,7 +12,7 @@ from memtend.memory.config_mark import is_config
 from memtend.memory.document import Document
 from memtend.memory.faults import Fault
 from memtend.memory.globs import matches
-from memtend.memory.includes import Tree, loaded_in
+from memtend.memory.includes import LinkedFiles, loaded_in
 
 if TYPE_CHECKING:
     from memtend.memory.snapshot import Snapshot
@@ -31,7 +31,7 @@ class Tended:
 class Repository:
     """One commit. It is listed only when it is asked about, which most commands never do."""
 
-    def __init__(self, load: Callable[[], tuple[str | None, Tree]], prefix: str) -> None:
+    def __init__(self, load: Callable[[], tuple[str | None, LinkedFiles]], prefix: str) -> None:
         self._load = load
         self.prefix = prefix  # of the instance
         self._tended: dict[tuple[str, ...], Tended] = {}
@@ -59,17 +59,17 @@ class Repository:
         return path not in tree and agent_files.kind_of(path, tree) == "memory" and not is_excluded(path, exclude)
 
     @cached_property
-    def _loaded(self) -> tuple[str | None, Tree]:
+    def _loaded(self) -> tuple[str | None, LinkedFiles]:
         return self._load()
 
 
-def instances_in(tree: Tree) -> set[str]:
+def instances_in(tree: LinkedFiles) -> set[str]:
     configs = [path for path in tree if path == layout.CONFIG or path.endswith(f"/{layout.CONFIG}")]
     tree.preload(configs)
     return {found.path.removesuffix(layout.CONFIG) for found in tree.files.documents_at(configs) if is_config(found)}
 
 
-def agents_text_in(tree: Tree, prefixes: Collection[str], exclude: Collection[str]) -> list[str]:
+def agents_text_in(tree: LinkedFiles, prefixes: Collection[str], exclude: Collection[str]) -> list[str]:
     """Instructions, rules, memory and what they lead to, outside the instances. Symlinks are among them."""
     loaded = loaded_in(tree)
     names, reached = loaded.names, loaded.text
@@ -99,7 +99,7 @@ def _owner(path: str, prefixes: Collection[str]) -> str:
     return min(prefixes, key=distance)
 
 
-def _sorted_out(tree: Tree, paths: Iterable[str]) -> Tended:
+def _sorted_out(tree: LinkedFiles, paths: Iterable[str]) -> Tended:
     tended, left_alone = [], []
     for path in paths:
         if target := tree.link_target(path):

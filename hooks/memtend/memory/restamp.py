@@ -15,7 +15,7 @@ from memtend.memory.trust import ORIGINS, Origin
 _ORIGIN = re.compile("|".join(ORIGINS), re.IGNORECASE)
 
 
-def replacing(fact: Fact, *lines: str) -> Edit:
+def replace_fact_edit(fact: Fact, *lines: str) -> Edit:
     return Edit(fact.path, fact.section, fact.lines, lines)
 
 

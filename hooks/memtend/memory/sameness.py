@@ -46,7 +46,7 @@ _ORDER_MATTERS = frozenset("before after above below over under than then instea
 
 
 @lru_cache(maxsize=65536)
-def gist(text: str) -> Gist:
+def normalized_tokens(text: str) -> Gist:
     """Equal for texts that differ only in case, punctuation, spacing, articles or contractions."""
     plain = text if text.isascii() else nfc(text).translate(_TYPOGRAPHY)
     spelt_out = _CONTRACTION.sub(_spell_out, plain) if "'" in plain or "annot" in plain else plain
@@ -56,7 +56,7 @@ def gist(text: str) -> Gist:
 
 
 def same_fact(one: str, other: str) -> bool:
-    return gist(one) == gist(other)
+    return normalized_tokens(one) == normalized_tokens(other)
 
 
 def without_subject(text: str, path: str) -> str:
@@ -74,12 +74,12 @@ def without_subject(text: str, path: str) -> str:
 
 def same_specifics(one: str, other: str) -> bool:
     """Whether numbers, versions, names, paths and negation agree. No model's opinion overrides this."""
-    shared = set(gist(one)) & set(gist(other))
+    shared = set(normalized_tokens(one)) & set(normalized_tokens(other))
     return is_negative(one) == is_negative(other) and specifics(one) | specifics(other) <= shared
 
 
 def is_negative(text: str) -> bool:
-    return sum(word in NEGATIONS for word in gist(text)) % 2 == 1
+    return sum(word in NEGATIONS for word in normalized_tokens(text)) % 2 == 1
 
 
 def restates(one: str, other: str) -> bool:
@@ -94,7 +94,9 @@ def restates(one: str, other: str) -> bool:
     if not shorter or not set(shorter) <= set(longer) or len(added) * 3 > len(shorter) or extra & _ORDER_MATTERS:
         return False
     in_order = [word for word in longer if word not in extra] == list(shorter)
-    has_direction = _ORDER_MATTERS & {*gist(one), *gist(other)} or ("to" in gist(one) and specifics(one))
+    has_direction = _ORDER_MATTERS & {*normalized_tokens(one), *normalized_tokens(other)} or (
+        "to" in normalized_tokens(one) and specifics(one)
+    )
     return (in_order or not has_direction) and same_specifics(one, other)
 
 
@@ -130,22 +132,22 @@ def _rules_out(rule: str, other: str) -> bool:
 @lru_cache(maxsize=65536)
 def shape(text: str) -> Gist:
     """Equal for facts that differ only in their numbers or their negation, one of which may outdate the other."""
-    return tuple("#" if _is_number(word) else _stem(word) for word in gist(text) if word not in NEGATIONS)
+    return tuple("#" if _is_number(word) else _stem(word) for word in normalized_tokens(text) if word not in NEGATIONS)
 
 
-def telltale(text: str, *, exact: bool = False) -> str:
+def prefilter_token(text: str, *, exact: bool = False) -> str:
     """Letters that every text of the same shape holds once folded, or with `exact` every same fact.
 
     Looking for them first saves working out the gist of texts that cannot match.
     """
-    words = [word for word in (gist(text) if exact else shape(text)) if word.isascii() and word.isalnum()]
+    words = [word for word in (normalized_tokens(text) if exact else shape(text)) if word.isascii() and word.isalnum()]
     rarest = max(words, key=lambda word: (word not in _SPELT_OUT, not word.isalpha(), len(word)), default="not")
     return "" if rarest in _SPELT_OUT else rarest.casefold().removesuffix("y")
 
 
 def mentions(text: str, value: str) -> bool:
     """Whether the text holds the value as whole words."""
-    words, wanted = _unpossessed(gist(text)), _unpossessed(gist(value))
+    words, wanted = _unpossessed(normalized_tokens(text)), _unpossessed(normalized_tokens(value))
     return any(words[start : start + len(wanted)] == wanted for start in range(len(words) - len(wanted) + 1))
 
 
@@ -176,12 +178,14 @@ def specifics(text: str) -> set[str]:
         for position, token in enumerate(tokens)
         if re.search(r"[\d/\\_.@]", token) or (token[0].isupper() and position and token != "I")
     )
-    return (set(marked) | (set(gist(text)) & set(_NUMBER_WORDS))) & set(gist(text)) - NEGATIONS - _RULE_FILLER
+    return (set(marked) | (set(normalized_tokens(text)) & set(_NUMBER_WORDS))) & set(
+        normalized_tokens(text)
+    ) - NEGATIONS - _RULE_FILLER
 
 
 @lru_cache(maxsize=65536)
 def content_in_order(text: str) -> Gist:
-    words = _unpossessed(gist(text))
+    words = _unpossessed(normalized_tokens(text))
     return tuple(_stem(word) for word in words if word not in _RULE_FILLER and word not in NEGATIONS)
 
 

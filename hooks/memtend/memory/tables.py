@@ -85,7 +85,7 @@ def read_state(document: Document | None) -> StateFile:
     return StateFile(tuple(sorted(rows, key=lambda row: row.line)), tuple(tables), tuple(faults))
 
 
-def adding_row(path: str, document: Document | None, cells: Mapping[str, str]) -> Edit:
+def add_row_edit(path: str, document: Document | None, cells: Mapping[str, str]) -> Edit:
     """Append to the file's table in its own column order; a file of tasks gets a task."""
     kind, state = KINDS[path], read_state(document)
     tables = [table for table in state.tables if kind.subject in table.columns] or list(state.tables)
@@ -111,7 +111,7 @@ def adding_row(path: str, document: Document | None, cells: Mapping[str, str]) -
     return Edit(path, section, add=("", *head, line), preamble=(f"# {kind.title}",))
 
 
-def setting_cells(row: Row, cells: Mapping[str, str]) -> Edit:
+def set_cells_edit(row: Row, cells: Mapping[str, str]) -> Edit:
     """Set the cells that the row has; a task is ticked instead."""
     first = row.lines[0]
     if not row.cells:

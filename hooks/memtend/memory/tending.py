@@ -14,7 +14,7 @@ from memtend.memory.text import one_line
 _SECTION = "Retired text"
 
 
-def changing_lines(
+def change_lines_edits(
     snapshot: Snapshot, path: str, changes: Mapping[int, Sequence[str]], on: date, reason: str
 ) -> list[Edit]:
     """`changes` gives, for line numbers from 1, the lines that take their place. No lines removes it."""
@@ -31,12 +31,12 @@ def changing_lines(
     return [*edits, _archiving(snapshot, path, retired, on, reason)] if "".join(retired).strip() else edits
 
 
-def inserting_lines(snapshot: Snapshot, path: str, after: int, lines: Sequence[str]) -> list[Edit]:
+def insert_lines_edits(snapshot: Snapshot, path: str, after: int, lines: Sequence[str]) -> list[Edit]:
     """`after` is a line number from 1, or 0 for the top."""
     return [Edit(path, add=tuple(lines), near=neighbours_at(_document(snapshot, path).lines, after, after))]
 
 
-def retiring_file(snapshot: Snapshot, path: str, on: date, reason: str) -> list[Edit]:
+def retire_file_edits(snapshot: Snapshot, path: str, on: date, reason: str) -> list[Edit]:
     document = _document(snapshot, path)
     return [deletion_of(document), _archiving(snapshot, path, document.lines, on, reason)]
 

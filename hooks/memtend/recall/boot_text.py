@@ -9,7 +9,7 @@ from memtend.capture.boot_frame import FIRST_LINE, LAST_LINE
 from memtend.checks.sizes import estimate_tokens
 from memtend.memory.outline import fold_title
 from memtend.memory.text import one_line
-from memtend.recall.passages import Kind, Passage
+from memtend.recall.passages import Passage, PassageKind
 
 OPENING = (
     FIRST_LINE,
@@ -47,7 +47,7 @@ def passage_lines(passage: Passage) -> list[str]:
     return [f"{'  ' if passage.is_nested else ''}- {text}{doubt}"]
 
 
-def left_out_line(left_out: Mapping[Kind, int], *, by_kind: bool) -> str:
+def left_out_line(left_out: Mapping[PassageKind, int], *, by_kind: bool) -> str:
     if by_kind:
         return f"Left out: {', '.join(f'{kind} {count}' for kind, count in left_out.items())}."
     return f"Left out: {sum(left_out.values())} more."

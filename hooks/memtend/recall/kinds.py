@@ -3,10 +3,10 @@
 from memtend.memory import layout
 from memtend.memory.names import slug, stem_of
 from memtend.memory.outline import fold_title
-from memtend.recall.passages import Kind
+from memtend.recall.passages import PassageKind
 
-_PROJECT_FILES = {"corrections": Kind.CORRECTION, "status": Kind.STATUS}
-_PROJECT_SECTIONS = {"constraints": Kind.CONSTRAINT, "commands": Kind.COMMAND}
+_PROJECT_FILES = {"corrections": PassageKind.CORRECTION, "status": PassageKind.STATUS}
+_PROJECT_SECTIONS = {"constraints": PassageKind.CONSTRAINT, "commands": PassageKind.COMMAND}
 
 
 def is_searched(path: str) -> bool:
@@ -20,24 +20,26 @@ def is_searched(path: str) -> bool:
     return layout.is_markdown(path) or layout.scope_of(path) == "sources"
 
 
-def kind_of(path: str, section: str, *, is_fact: bool) -> Kind:
+def kind_of(path: str, section: str, *, is_fact: bool) -> PassageKind:
     name = layout.within_scope(path)
     match layout.scope_of(path):
         case "core":
-            return Kind.CORE
+            return PassageKind.CORE
         case "user" if name == layout.USER_CONFIRMED:
-            return Kind.USER
+            return PassageKind.USER
         case "procedural":
-            return Kind.SKILL
+            return PassageKind.SKILL
         case "agents":
-            return Kind.AGENT if is_fact or "imported/" not in name else Kind.RECORD
+            return PassageKind.AGENT if is_fact or "imported/" not in name else PassageKind.RECORD
         case "project" if stem_of(name) in _PROJECT_FILES and "/" not in name:
             return _PROJECT_FILES[stem_of(name)]
         case "project" if is_fact:
-            return _PROJECT_SECTIONS.get(fold_title(section), Kind.OTHER if "imported/" in name else Kind.PROJECT)
+            return _PROJECT_SECTIONS.get(
+                fold_title(section), PassageKind.OTHER if "imported/" in name else PassageKind.PROJECT
+            )
         case "project" | "shared" | "semantic":
-            return Kind.OTHER if is_fact else Kind.NOTE
-    return Kind.RECORD
+            return PassageKind.OTHER if is_fact else PassageKind.NOTE
+    return PassageKind.RECORD
 
 
 def owner_of(path: str) -> str:

@@ -11,21 +11,21 @@ from memtend.errors import MemtendError
 from memtend.memory.config import HalfLives
 from memtend.recall import boot_text
 from memtend.recall.boot_text import cost
-from memtend.recall.passages import Kind, Passage
+from memtend.recall.passages import Passage, PassageKind
 from memtend.recall.ranking import Hit
 
 # In the order of printing. A person approved every line of core, so its share is of the whole, and the others'
 # of what core leaves. What a kind does not use goes to the rest.
 SHARES = {
-    Kind.CORE: 0.80,
-    Kind.CORRECTION: 0.15,
-    Kind.CONSTRAINT: 0.15,
-    Kind.COMMAND: 0.15,
-    Kind.USER: 0.10,
-    Kind.STATUS: 0.10,
-    Kind.AGENT: 0.10,
-    Kind.SKILL: 0.10,
-    Kind.OTHER: 0.15,
+    PassageKind.CORE: 0.80,
+    PassageKind.CORRECTION: 0.15,
+    PassageKind.CONSTRAINT: 0.15,
+    PassageKind.COMMAND: 0.15,
+    PassageKind.USER: 0.10,
+    PassageKind.STATUS: 0.10,
+    PassageKind.AGENT: 0.10,
+    PassageKind.SKILL: 0.10,
+    PassageKind.OTHER: 0.15,
 }
 _RECENCY_WEIGHT = 0.4
 _RECENCY_HALF_LIFE_DAYS = 30
@@ -37,11 +37,11 @@ _MISSES_TO_GIVE_UP = 50
 class Boot:
     text: str
     tokens: int
-    left_out: Mapping[Kind, int]
+    left_out: Mapping[PassageKind, int]
 
 
-def share_of(kind: Kind) -> Kind:
-    return kind if kind in SHARES else Kind.OTHER
+def share_of(kind: PassageKind) -> PassageKind:
+    return kind if kind in SHARES else PassageKind.OTHER
 
 
 def best_first(candidates: Sequence[Hit], half_lives: HalfLives, today: date) -> list[Passage]:
@@ -49,20 +49,20 @@ def best_first(candidates: Sequence[Hit], half_lives: HalfLives, today: date) ->
 
     def order(hit: Hit) -> tuple[float, float, bool, str, int]:
         passage = hit.passage
-        if passage.kind is Kind.CORE:
+        if passage.kind is PassageKind.CORE:
             return 0.0, 0.0, False, passage.home, passage.position
         recency = 1 - _RECENCY_WEIGHT + _RECENCY_WEIGHT * passage.freshness(today, _RECENCY_HALF_LIFE_DAYS)
         worth = passage.aged_confidence(half_lives, today) * recency
         # Among equals: a document says most in its opening, and a list that grew has its newest line last.
         if passage.is_in_imported_document:
             return -round(hit.score, 1), -worth * _SECOND_RANK, True, "", passage.position
-        worth *= _SECOND_RANK if passage.kind is Kind.OTHER else 1
+        worth *= _SECOND_RANK if passage.kind is PassageKind.OTHER else 1
         return -round(hit.score, 1), -worth, not passage.is_pending, passage.home, -passage.position
 
     return [hit.passage for hit in sorted(candidates, key=order)]
 
 
-def pack(passages: Sequence[Passage], totals: Mapping[Kind, int], budget: int, prefix: str) -> Boot:
+def pack(passages: Sequence[Passage], totals: Mapping[PassageKind, int], budget: int, prefix: str) -> Boot:
     """`passages` come best first; `totals` counts them by share, with those that were not worth fetching."""
     room = budget - cost(*boot_text.OPENING, LAST_LINE)
     chosen = _choose(passages, room, prefix)
@@ -86,7 +86,7 @@ class _Basket:
         self.room = room
         self.chosen: list[Passage] = []
         self._prefix = prefix
-        self._headings: set[tuple[Kind, str, str]] = set()
+        self._headings: set[tuple[PassageKind, str, str]] = set()
 
     def take(self, passage: Passage, keeping: float = 0.0) -> bool:
         """Take it if that leaves at least `keeping` tokens free."""
@@ -111,8 +111,8 @@ class _Basket:
 def _choose(passages: Sequence[Passage], room: float, prefix: str) -> list[Passage]:
     basket = _Basket(room, prefix)
     queues = {kind: deque(p for p in passages if share_of(p.kind) is kind) for kind in SHARES}
-    core = queues.pop(Kind.CORE)
-    basket.fill(core, room * SHARES[Kind.CORE])
+    core = queues.pop(PassageKind.CORE)
+    basket.fill(core, room * SHARES[PassageKind.CORE])
     beside_core = basket.room
     for kind, queue in queues.items():
         basket.fill(queue, beside_core * SHARES[kind])
@@ -125,7 +125,7 @@ def _choose(passages: Sequence[Passage], room: float, prefix: str) -> list[Passa
     return basket.chosen
 
 
-def _left_out(chosen: Sequence[Passage], totals: Mapping[Kind, int]) -> dict[Kind, int]:
+def _left_out(chosen: Sequence[Passage], totals: Mapping[PassageKind, int]) -> dict[PassageKind, int]:
     taken = Counter(share_of(passage.kind) for passage in chosen)
     return {kind: totals[kind] - taken[kind] for kind in SHARES if totals.get(kind, 0) > taken[kind]}
 

@@ -12,7 +12,7 @@ from memtend.memory.text import digest
 from memtend.memory.trust import origin_named
 
 
-class Kind(StrEnum):
+class PassageKind(StrEnum):
     """What a passage is to `boot`."""
 
     CORE = "core"
@@ -41,7 +41,7 @@ class Passage:
     position: int = 0  # among the passages of its home
     span: int = 1  # lines
     seal: str = ""  # ties the text to those lines
-    kind: Kind = Kind.RECORD
+    kind: PassageKind = PassageKind.RECORD
     owner: str = ""  # the agent or skill that it is for
     section: str = ""
     about: str = ""  # the title and aliases of its file

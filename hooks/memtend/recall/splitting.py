@@ -15,7 +15,7 @@ from memtend.memory.tables import read_state
 from memtend.memory.text import digest, one_line
 from memtend.memory.trust import DEFAULT_CONFIDENCE, origin_named, parse_confidence
 from memtend.recall.kinds import kind_of, owner_of
-from memtend.recall.passages import Kind, Passage, seal_of
+from memtend.recall.passages import Passage, PassageKind, seal_of
 from memtend.safety.provenance import is_marked, names_outside
 from memtend.safety.screening import masked_in_place, reads_as_planted
 from memtend.safety.secrets.scanner import find_secrets, mask_secrets
@@ -44,7 +44,10 @@ def passages_of(document: Document) -> list[Passage]:
         found = list(_retired(found))
     if layout.scope_of(shown.path) == "semantic" and reads_as_planted(shown.text):
         # No review stands before an entity's file, so what reads like planted text is never loaded from there.
-        found = [replace(passage, kind=Kind.RECORD) if reads_as_planted(passage.text) else passage for passage in found]
+        found = [
+            replace(passage, kind=PassageKind.RECORD) if reads_as_planted(passage.text) else passage
+            for passage in found
+        ]
     return [_sealed(passage, position, document.lines) for position, passage in enumerate(found)]
 
 
@@ -120,7 +123,7 @@ def _fields(document: Document, base: Passage) -> Iterator[Passage]:
     for name, line in document.header.lines.items():
         value = "" if name in _UPKEEP_FIELDS else ", ".join(document.header.texts(name))
         if value:
-            yield replace(base, text=one_line(f"{name}: {value}")[:PASSAGE_CHARS], line=line, kind=Kind.FIELD)
+            yield replace(base, text=one_line(f"{name}: {value}")[:PASSAGE_CHARS], line=line, kind=PassageKind.FIELD)
 
 
 def _rows(document: Document, base: Passage) -> Iterator[Passage]:

@@ -5,11 +5,11 @@ from collections.abc import Callable, Mapping
 from functools import cached_property
 
 from memtend.recheck.history import History
-from memtend.recheck.manifests import Key, declared, is_manifest
+from memtend.recheck.manifests import DeclarationKey, declared, is_manifest
 from memtend.recheck.pages import Pages
 from memtend.recheck.written import Ages
 
-Declared = Mapping[Key, str]
+Declared = Mapping[DeclarationKey, str]
 
 
 class Declarations:
@@ -28,7 +28,7 @@ class Declarations:
         return {path: entries for path, entries in parsed.items() if entries is not None}
 
     @cached_property
-    def changed(self) -> set[Key]:
+    def changed(self) -> set[DeclarationKey]:
         """All that a manifest declared when some line was written, and that it no longer declares in that way."""
         history = self._history
         if not self._edited:

@@ -17,14 +17,14 @@ from memtend.recheck.stale import Cause
 _MOST_MOVES = 20
 
 
-class Change(NamedTuple):
+class PastChange(NamedTuple):
     step: int
     before: str  # the blob that the step replaced; empty if it added the file
 
 
 @dataclass(frozen=True, slots=True)
 class Log:
-    changes: Mapping[str, Sequence[Change]]  # by path, the newest first
+    changes: Mapping[str, Sequence[PastChange]]  # by path, the newest first
     last_state: int
     links: Collection[str] = ()  # paths that became a submodule or a symlink
 
@@ -64,7 +64,7 @@ class History:
     def files(self) -> set[str]:
         return set(self.witness.files())
 
-    def changes_to(self, path: str) -> Sequence[Change]:
+    def changes_to(self, path: str) -> Sequence[PastChange]:
         return self.log.changes.get(path, ())
 
     def changed_in(self, step: int) -> list[str]:

@@ -10,7 +10,7 @@ from typing import Any
 from memtend.memory.text import decode
 
 PACKAGE, RUNTIME = "package", "runtime"  # every other group is the scripts of one program, such as "make"
-Key = tuple[str, str]  # a group, and a name in it
+DeclarationKey = tuple[str, str]  # a group, and a name in it
 Entries = Iterator[tuple[str, str, str]]  # a group, a name, and its command or version
 
 _REQUIREMENT = re.compile(r"\s*([A-Za-z][\w.-]*)\s*(?:\[[^\]]*\])?\s*(\(?[<>=~!][^;#]*)?(?:$|[;#@\\])")
@@ -29,7 +29,7 @@ def is_manifest(path: str) -> bool:
     return _ANY_MANIFEST.match(posixpath.basename(path)) is not None and "node_modules/" not in path
 
 
-def declared(path: str, content: bytes) -> dict[Key, str] | None:
+def declared(path: str, content: bytes) -> dict[DeclarationKey, str] | None:
     """None if the file cannot be understood, as in the middle of a merge."""
     name, text = posixpath.basename(path), decode(content).replace("\r\n", "\n")
     if not text.strip():

@@ -12,7 +12,7 @@ _FILES_ASKED_OF_A_FOLDER = 30
 
 
 @dataclass(frozen=True, slots=True)
-class Fate:
+class PathFate:
     now: str = ""  # empty if it was deleted
     is_certain: bool = False
 
@@ -22,7 +22,7 @@ def folders_of(path: str) -> Iterator[str]:
         yield path
 
 
-def fate_of_file(history: History, path: str) -> Fate | None:
+def fate_of_file(history: History, path: str) -> PathFate | None:
     """None if git cannot tell a rename from a deletion here."""
     is_certain = True
     for _ in range(_MOST_RENAMES_FOLLOWED):
@@ -34,14 +34,14 @@ def fate_of_file(history: History, path: str) -> Fate | None:
             return None
         rename = renames.get(path) or _rewritten_elsewhere(history, path, step)
         if rename is None:
-            return Fate()
+            return PathFate()
         path, is_certain = rename.to, is_certain and rename.is_certain
         if path in history.files:
-            return Fate(path, is_certain)
+            return PathFate(path, is_certain)
     return None
 
 
-def fate_of_folder(history: History, folder: str, files: Sequence[str]) -> Fate | None:
+def fate_of_folder(history: History, folder: str, files: Sequence[str]) -> PathFate | None:
     """Where most of these files of it went, if they kept their places within it."""
     places: Counter[str] = Counter()
     asked = files[:: len(files) // _FILES_ASKED_OF_A_FOLDER + 1]
@@ -52,16 +52,16 @@ def fate_of_folder(history: History, folder: str, files: Sequence[str]) -> Fate 
         if fate.now.endswith(tail):
             places[fate.now.removesuffix(tail)] += 1
     if not places:
-        return Fate()
+        return PathFate()
     place, count = places.most_common(1)[0]
     if count <= len(asked) / 2:
-        return Fate()
+        return PathFate()
     if posixpath.basename(place) != posixpath.basename(folder) and _was_emptied(history, folder, asked[0]):
-        return Fate()
+        return PathFate()
     # Files that left one at a time may have only emptied the folder, as in a queue.
     left_together = len({history.changes_to(file)[0].step for file in asked}) == 1
     is_same_folder = left_together or posixpath.basename(place) == posixpath.basename(folder)
-    return Fate(place, is_certain=is_same_folder and len(places) == 1)
+    return PathFate(place, is_certain=is_same_folder and len(places) == 1)
 
 
 def _was_emptied(history: History, folder: str, file: str) -> bool:

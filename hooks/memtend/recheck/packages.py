@@ -6,7 +6,7 @@ from functools import partial
 
 from memtend.recheck.declarations import Declarations, Declared, concerns
 from memtend.recheck.history import History
-from memtend.recheck.manifests import PACKAGE, RUNTIME, Key, is_manifest
+from memtend.recheck.manifests import PACKAGE, RUNTIME, DeclarationKey, is_manifest
 from memtend.recheck.pages import Mention, Pages
 from memtend.recheck.sources import present_sources
 from memtend.recheck.stale import Stale
@@ -96,7 +96,7 @@ def _spellings(name: str) -> list[str]:
     return [spelling for spelling in map(_spelling, names) if spelling]
 
 
-def _by_spelling(keys: Iterable[Key]) -> dict[str, Key]:
+def _by_spelling(keys: Iterable[DeclarationKey]) -> dict[str, DeclarationKey]:
     return {spelling: key for key in sorted(keys) for spelling in _spellings(key[1])}
 
 
@@ -121,7 +121,7 @@ def _has_version(spelling: str, claimed: str, entries: Declared) -> bool:
     return any(f"{one}.".startswith(f"{other}.") for v in versions for one, other in ((v, claimed), (claimed, v)))
 
 
-def _has_key(key: Key, entries: Declared) -> bool:
+def _has_key(key: DeclarationKey, entries: Declared) -> bool:
     return key in entries
 
 

@@ -10,7 +10,7 @@ from functools import cached_property
 
 from memtend.recheck import wording
 from memtend.recheck.history import History
-from memtend.recheck.moves import Fate, fate_of_file, fate_of_folder, folders_of
+from memtend.recheck.moves import PathFate, fate_of_file, fate_of_folder, folders_of
 from memtend.recheck.pages import Mention, Pages
 from memtend.recheck.stale import Stale
 from memtend.recheck.written import Ages
@@ -187,7 +187,7 @@ def _readings(mention: Mention) -> list[str]:
     return [path for path in paths if path != "." and not path.startswith("..") and path.isprintable()]
 
 
-def _as_written(mention: Mention, old: str, fate: Fate) -> str:
+def _as_written(mention: Mention, old: str, fate: PathFate) -> str:
     """The new path in the style of the old: from the same folder, and with the same slashes."""
     if not fate.now:
         return ""

@@ -8,7 +8,7 @@ from functools import partial
 
 from memtend.recheck.declarations import Declarations, Declared
 from memtend.recheck.history import History
-from memtend.recheck.manifests import PACKAGE, RUNTIME, Key
+from memtend.recheck.manifests import PACKAGE, RUNTIME, DeclarationKey
 from memtend.recheck.pages import Mention, Pages
 from memtend.recheck.stale import Stale
 from memtend.recheck.written import Ages
@@ -64,14 +64,14 @@ def _runs_a_script(mention: Mention, found: re.Match[str], declarations: Declara
     return program == "npm" or not any((PACKAGE, name) in entries for entries in declarations.now.values())
 
 
-def _defines(entries: Declared, key: Key) -> bool:
+def _defines(entries: Declared, key: DeclarationKey) -> bool:
     if key in entries or key[0] != "make":
         return key in entries
     patterns = (name.replace("%", "*") for group, name in entries if group == "make" and "%" in name)
     return any(fnmatchcase(key[1], pattern) for pattern in patterns)
 
 
-def _renamed_to(key: Key, step: int, manifest: str, declarations: Declarations) -> tuple[str, bool]:
+def _renamed_to(key: DeclarationKey, step: int, manifest: str, declarations: Declarations) -> tuple[str, bool]:
     """The one script that came in the same change with much the same command, and whether it is the very same."""
     before, after = declarations.at(manifest, step + 1), declarations.at(manifest, step)
     command = before.get(key, "")

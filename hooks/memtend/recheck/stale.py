@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-Kind = Literal["path", "script", "symbol", "env", "dependency", "version"]
+MentionKind = Literal["path", "script", "symbol", "env", "dependency", "version"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,7 +24,7 @@ class Stale:
     start: int  # `text` is `document.lines[line - 1][start:end]`
     end: int
     text: str
-    kind: Kind
+    kind: MentionKind
     thing: str  # the same however it is written: a path from the root, or the name of a script, symbol or package
     cause: Cause
     replacement: str = ""  # what to write in place of `text`; empty if the thing is gone

@@ -10,7 +10,7 @@ from memtend.recheck import wording
 from memtend.recheck.history import History
 from memtend.recheck.pages import Mention, Pages
 from memtend.recheck.sources import is_source, present_sources, words_in
-from memtend.recheck.stale import Kind, Stale
+from memtend.recheck.stale import MentionKind, Stale
 from memtend.recheck.written import Ages
 
 _ENOUGH_OLD_FILES = 2000
@@ -101,13 +101,13 @@ def _judge(history: History, mention: Mention, written: int, files: list[str]) -
     ending = history.ending(holders, written, holds, is_source) if any(kinds) else None
     if ending is None:
         return None
-    kind: Kind = "env" if "env" in kinds else "symbol"
+    kind: MentionKind = "env" if "env" in kinds else "symbol"
     place = (mention.page.path, mention.index + 1, mention.start, mention.end)
     new_name = _renamed_to(history, mention, kind, *ending)
     return Stale(*place, name, kind, name, history.witness.cause(*ending), new_name, source=ending[1])
 
 
-def _renamed_to(history: History, mention: Mention, kind: Kind, step: int, path: str) -> str:
+def _renamed_to(history: History, mention: Mention, kind: MentionKind, step: int, path: str) -> str:
     """The one new name that took the old one's place in the code. It is likely, and never certain."""
     before, after, now = (
         (history.content_at(path, state) or b"").decode(errors="replace") for state in (step + 1, step, 0)
@@ -133,7 +133,7 @@ def _holds(name: bytes, _path: str, content: bytes) -> bool:
     return name in content and name in words_in(content)
 
 
-def _defined_as(mention: Mention, source: bytes) -> Kind | None:
+def _defined_as(mention: Mention, source: bytes) -> MentionKind | None:
     """A name that the code only used is a library's, and is as good as ever."""
     name = mention.text
     has = partial(_has, name=name, source=source)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from memtend.capture.admission import text_of
-from memtend.capture.outcome import Outcome
+from memtend.capture.outcome import CaptureResult
 from memtend.capture.skips import Reason, Skip
 from memtend.memory.items import CapturedCorrection, CapturedFact, Item, Sourced, TypedOperation
 
@@ -28,14 +28,14 @@ _EXPLANATIONS = {
 }
 
 
-def saved_lines(outcome: Outcome, *, dry_run: bool = False) -> Iterator[str]:
+def saved_lines(outcome: CaptureResult, *, dry_run: bool = False) -> Iterator[str]:
     for item in outcome.saved:
         key = item.key if isinstance(item, CapturedFact | TypedOperation) else ""
         statement = f"{key} :: {text_of(item)}" if key else text_of(item)
         yield f"{'Would save' if dry_run else 'Saved'} {_label(item)}: {statement}{_origin(item)}"
 
 
-def skipped_lines(outcome: Outcome) -> Iterator[str]:
+def skipped_lines(outcome: CaptureResult) -> Iterator[str]:
     """Each reason is explained once."""
     explained = set()
     for skip in outcome.skipped:
@@ -46,7 +46,7 @@ def skipped_lines(outcome: Outcome) -> Iterator[str]:
         explained.add(skip.reason)
 
 
-def closing_lines(outcome: Outcome) -> Iterator[str]:
+def closing_lines(outcome: CaptureResult) -> Iterator[str]:
     yield from (f"Wrote {path}" for path in outcome.files)
     if outcome.files and any(isinstance(item, CapturedFact) and item.scope == "user" for item in outcome.saved):
         yield "No agent acts on a candidate until you approve it: see `memtend review`."

@@ -6,8 +6,8 @@ from datetime import date
 
 from memtend.capture.skips import Reason
 from memtend.consolidation.health import Health
-from memtend.consolidation.operation import Kind, Operation, Plan, Skipped, Step
-from memtend.consolidation.undo import Undoing
+from memtend.consolidation.operation import Operation, OperationKind, Plan, Skipped, Step
+from memtend.consolidation.undo import UndoPlan
 from memtend.memory import layout
 from memtend.memory.edit import Edit
 from memtend.memory.quoting import code, counted, fenced
@@ -18,7 +18,7 @@ from memtend.safety.hidden import reveal_hidden
 from memtend.safety.secrets.scanner import mask_secrets
 
 # In the order in which a reviewer cares: what was learnt or lost comes before upkeep.
-HEADINGS: dict[Kind, str] = {
+HEADINGS: dict[OperationKind, str] = {
     "promote": "Promoted",
     "supersede": "Superseded",
     "mend": "Mended",
@@ -49,7 +49,7 @@ def private_log_edits(plan: Plan) -> list[Edit]:
     return [_entry(plan.after, path, plan.today, body[1:])] if body else []
 
 
-def undo_edit(undoing: Undoing, commit: str, today: date) -> Edit:
+def undo_edit(undoing: UndoPlan, commit: str, today: date) -> Edit:
     body = [f"The memory edits of {code(commit[:12])} were taken back, and will not be planned again."]
     body += _section("Live again", [f"{code(fact.statement)} in {code(fact.path)}" for fact in undoing.restored])
     body += _section("Archived", [f"{code(fact.statement)} from {code(fact.path)}" for fact in undoing.archived])

@@ -14,7 +14,7 @@ from memtend.render.changelog import HEADINGS, tally
 from memtend.render.health import health_markdown
 from memtend.render.leftovers import LEAD, leftovers_markdown
 from memtend.render.proposal_item import Detail, harmless, proposal_items, quoted
-from memtend.render.run import MOST_LISTED, gist_of, left_out_lines, plain
+from memtend.render.run import MOST_LISTED, left_out_lines, plain, short_text_of
 from memtend.review.ticks import Marker
 
 BODY_LIMIT = 65_536  # GitHub's, in characters
@@ -31,7 +31,7 @@ _ROOM = BODY_LIMIT - 6_000  # later syncs add a few words to some lines
 
 
 @dataclass(frozen=True, slots=True)
-class Request:
+class PullRequestContent:
     marker: Marker
     today: date
     proposals: tuple[Proposal, ...]  # as the branch decides them
@@ -49,14 +49,14 @@ class Request:
 _DETAILS = (Detail(60, 8, 2000), Detail(12, 3, 400), Detail(4, 1, 200), Detail(0, 0, 100))
 
 
-def request_title(request: Request) -> str:
+def request_title(request: PullRequestContent) -> str:
     instance = re.sub(r"[^\w./-]", "_", request.marker.instance)[:100]
     where = "" if instance in ("instance", ".") else f" of {instance}"
     asked = f"{counted(len(request.proposals), 'change')} to approve" if request.proposals else "routine upkeep"
     return f"Memory review{where}, {request.today}: {asked}"
 
 
-def request_body(request: Request) -> str:
+def request_body(request: PullRequestContent) -> str:
     """In as much detail as fits. Every proposal keeps its line."""
     for detail in _DETAILS:
         body = _LIVE_IN_A_COMMIT.sub(r"\g<0>\\", _body(request, detail))
@@ -83,7 +83,7 @@ def step_summary(plan: Plan, url: str | None, events: Sequence[str], warnings: S
     return "\n".join([*lines, *_to_rewrite(plan, MOST_LISTED)]) + "\n"
 
 
-def _body(request: Request, detail: Detail) -> str:
+def _body(request: PullRequestContent, detail: Detail) -> str:
     lines = [_ask(request)]
     if request.news:
         lines += ["", "Merging also records what was decided earlier:"]
@@ -115,7 +115,7 @@ _HELP = (
 )
 
 
-def _ask(request: Request) -> str:
+def _ask(request: PullRequestContent) -> str:
     if not request.proposals:
         return "**Routine upkeep of agent memory. Merge to apply it.** None of it needs a decision of its own."
     asked = counted(len(request.proposals), "change to agent memory needs", "changes to agent memory need")
@@ -132,7 +132,7 @@ def _to_rewrite(plan: Plan | None, most: int) -> list[str]:
     return lines
 
 
-def _upkeep(request: Request, detail: Detail) -> list[str]:
+def _upkeep(request: PullRequestContent, detail: Detail) -> list[str]:
     applied = _applied(request.plan) if request.plan else []
     state = "applied by merging" if request.carries_tier_1 else "already applied"
     summary = f"<b>Routine upkeep (Tier 1)</b>, {state}" + (f": {tally(applied)}" if applied else "")
@@ -159,7 +159,7 @@ def _upkeep_lines(plan: Plan, most: int = MOST_LISTED) -> Iterator[str]:
     applied = _applied(plan)
     for op, steps in itertools.groupby(applied[:most], key=lambda step: step.operation.op):
         yield f"- **{HEADINGS[op]}**"
-        yield from (f"  - {quoted(gist_of(step.operation), _WIDTH)}" for step in steps)
+        yield from (f"  - {quoted(short_text_of(step.operation), _WIDTH)}" for step in steps)
     if more := len(applied[most:]):
         yield f"- And {more:,} more."
     remarks = [*left_out_lines(plan), *plan.bookkeeping]

@@ -52,7 +52,7 @@ def applied_lines(plan: Plan, most: int) -> Iterator[str]:
     """One line an operation, the weightiest first."""
     order = list(HEADINGS)
     applied = sorted((s.operation for s in plan.steps if s.tier == 1), key=lambda operation: order.index(operation.op))
-    yield from (f"  {_verb(operation):<9} {gist_of(operation)}" for operation in applied[:most])
+    yield from (f"  {_verb(operation):<9} {short_text_of(operation)}" for operation in applied[:most])
     if len(applied) > most:
         yield f"  and {len(applied) - most:,} more, all in the changelog"
 
@@ -61,7 +61,7 @@ def proposed_lines(plan: Plan) -> Iterator[str]:
     steps = sorted((step for step in plan.steps if step.proposal), key=lambda step: step.operation.source_derived)
     for step in steps[:MOST_LISTED]:
         mark = "[source-derived] " if step.operation.source_derived else ""
-        yield f"  {step.proposal:<17} {mark}{gist_of(step.operation)}"
+        yield f"  {step.proposal:<17} {mark}{short_text_of(step.operation)}"
 
 
 def left_out_lines(plan: Plan) -> Iterator[str]:
@@ -72,7 +72,7 @@ def left_out_lines(plan: Plan) -> Iterator[str]:
         yield f"Deferred {counted(sum(item.why == why for item in plan.deferred), 'change')}: {plain(why)}."
 
 
-def gist_of(operation: Operation) -> str:
+def short_text_of(operation: Operation) -> str:
     """The file and the fact, short enough for one line."""
     edit = operation.edits[0]
     if edit.path == layout.CORRECTIONS:

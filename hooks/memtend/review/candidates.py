@@ -10,7 +10,7 @@ from memtend.memory import archive, layout
 from memtend.memory.edit import Edit, StaleEdit
 from memtend.memory.facts import Fact, fact_line
 from memtend.memory.proposals import Proposal
-from memtend.memory.restamp import replacing, superseded_lines
+from memtend.memory.restamp import replace_fact_edit, superseded_lines
 from memtend.memory.snapshot import Snapshot
 from memtend.memory.text import digest
 from memtend.safety.provenance import is_marked
@@ -46,8 +46,8 @@ def is_candidate(proposal: Proposal) -> bool:
     return proposal.id.startswith(_PREFIX)
 
 
-def discarding(snapshot: Snapshot, proposal: Proposal, today: date) -> tuple[Edit, ...]:
-    return archive.archiving(_candidates(snapshot)[proposal.id], snapshot.layout, today, archive.REJECTED)
+def discard_edits(snapshot: Snapshot, proposal: Proposal, today: date) -> tuple[Edit, ...]:
+    return archive.archive_fact_edits(_candidates(snapshot)[proposal.id], snapshot.layout, today, archive.REJECTED)
 
 
 def _candidates(snapshot: Snapshot) -> dict[str, Fact]:
@@ -63,6 +63,6 @@ def _confirming(snapshot: Snapshot, fact: Fact, today: date) -> list[Edit]:
     outdated = [old for old in document.live_facts if old.key and old.key == fact.key] if document else []
     return [
         Edit(path, FACTS, add=(fact_line(confirmed),), preamble=("# Confirmed user memory",)),
-        *(replacing(old, *superseded_lines(old, fact.date or today)) for old in outdated),
-        replacing(fact),
+        *(replace_fact_edit(old, *superseded_lines(old, fact.date or today)) for old in outdated),
+        replace_fact_edit(fact),
     ]

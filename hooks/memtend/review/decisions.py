@@ -5,10 +5,10 @@ from datetime import date
 
 from memtend.consolidation.proposing import safe_diff, why_stale
 from memtend.memory.edit import Edit, StaleEdit
-from memtend.memory.proposals import Proposal, updating
+from memtend.memory.proposals import Proposal, update_proposal_edits
 from memtend.memory.snapshot import Snapshot
 from memtend.memory.text import one_line
-from memtend.review.candidates import discarding, is_candidate
+from memtend.review.candidates import discard_edits, is_candidate
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,7 +19,7 @@ class Decision:
     edits: tuple[Edit, ...] | None = None  # the reviewer's version of the change
 
 
-def deciding(snapshot: Snapshot, decision: Decision, today: date, by: str) -> Snapshot:
+def apply_decision(snapshot: Snapshot, decision: Decision, today: date, by: str) -> Snapshot:
     """Raises StaleEdit when memory has moved past the proposal. state/ is brought up to date separately."""
     proposal = decision.proposal
     decided = replace(proposal, decided=today, decided_by=one_line(by), why=one_line(decision.why))
@@ -30,7 +30,7 @@ def deciding(snapshot: Snapshot, decision: Decision, today: date, by: str) -> Sn
         changed = decided.approved_diff if decision.edits is None else safe_diff(snapshot, edits)
         return _recorded(snapshot.with_edits(edits), replace(decided, status="approved", approved_diff=changed))
     if is_candidate(proposal):
-        return snapshot.with_edits(discarding(snapshot, proposal, today))
+        return snapshot.with_edits(discard_edits(snapshot, proposal, today))
     without = taken_back(snapshot, proposal) if proposal.status == "approved" else snapshot
     return _recorded(without, replace(decided, status="rejected"))
 
@@ -49,4 +49,4 @@ def taken_back(snapshot: Snapshot, proposal: Proposal) -> Snapshot:
 
 def _recorded(snapshot: Snapshot, proposal: Proposal) -> Snapshot:
     document = snapshot.document(proposal.path)
-    return snapshot.with_edits(updating(document, proposal)) if document else snapshot
+    return snapshot.with_edits(update_proposal_edits(document, proposal)) if document else snapshot

@@ -6,7 +6,7 @@ from datetime import date
 from enum import Enum, auto
 
 from memtend.memory.edit import StaleEdit
-from memtend.memory.proposals import Proposal, filing, updating
+from memtend.memory.proposals import Proposal, create_proposal_edit, update_proposal_edits
 from memtend.memory.quoting import code, counted
 from memtend.memory.snapshot import Snapshot
 from memtend.review.decisions import taken_back
@@ -22,7 +22,7 @@ class Ending(Enum):
 
 
 @dataclass(frozen=True, slots=True)
-class Outcome:
+class ReviewOutcome:
     number: int
     ending: Ending
     ticks: Mapping[str, bool]
@@ -39,7 +39,7 @@ class Outcome:
         return undone | {name for name, ticked in self.ticks.items() if not ticked}
 
 
-def settled(base: Snapshot, outcome: Outcome, today: date) -> tuple[Snapshot, list[str]]:
+def settled(base: Snapshot, outcome: ReviewOutcome, today: date) -> tuple[Snapshot, list[str]]:
     """The base with the outcome recorded, and what could not be."""
     failures = []
     for name in sorted(outcome.rejected | outcome.proposals.keys()):
@@ -50,7 +50,7 @@ def settled(base: Snapshot, outcome: Outcome, today: date) -> tuple[Snapshot, li
     return base, failures
 
 
-def news_of(outcome: Outcome, before: Snapshot, after: Snapshot) -> list[str]:
+def news_of(outcome: ReviewOutcome, before: Snapshot, after: Snapshot) -> list[str]:
     """What settling it rejected, in sentences. Approvals are no news: the merge itself made them."""
     was = {proposal.id: proposal.status for proposal in before.queue}
     rejected = [proposal for proposal in after.queue.having("rejected") if was.get(proposal.id) != "rejected"]
@@ -62,7 +62,7 @@ def news_of(outcome: Outcome, before: Snapshot, after: Snapshot) -> list[str]:
     return news
 
 
-def _settled(base: Snapshot, outcome: Outcome, name: str, today: date) -> Snapshot:
+def _settled(base: Snapshot, outcome: ReviewOutcome, name: str, today: date) -> Snapshot:
     on_base, on_branch = base.queue.proposals.get(name), outcome.proposals.get(name)
     is_rejected = name in outcome.rejected
 
@@ -72,7 +72,7 @@ def _settled(base: Snapshot, outcome: Outcome, name: str, today: date) -> Snapsh
     if on_base is None:
         # It was filed by Tier 1 in the same pull request, and must not be planned again.
         is_lost = is_rejected and outcome.ending != Ending.MERGED
-        return base.with_edits([filing(_masked(rejection(on_branch)))]) if on_branch and is_lost else base
+        return base.with_edits([create_proposal_edit(_masked(rejection(on_branch)))]) if on_branch and is_lost else base
     if on_base.is_waiting:
         return _recorded(base, rejection(on_base)) if is_rejected else base
     if on_base.status == "stale" and outcome.ticks.get(name) is False:
@@ -113,7 +113,7 @@ def _taken_back(base: Snapshot, proposal: Proposal, ground: Snapshot) -> Snapsho
 
 def _recorded(base: Snapshot, proposal: Proposal) -> Snapshot:
     document = base.document(proposal.path)
-    return base.with_edits(updating(document, _masked(proposal))) if document else base
+    return base.with_edits(update_proposal_edits(document, _masked(proposal))) if document else base
 
 
 def _masked(proposal: Proposal) -> Proposal:

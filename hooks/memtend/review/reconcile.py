@@ -7,7 +7,7 @@ from datetime import date
 from memtend.checks.gate import check_change
 from memtend.consolidation.proposing import why_stale
 from memtend.memory.edit import Edit
-from memtend.memory.proposals import Proposal, Status, filing
+from memtend.memory.proposals import Proposal, ProposalStatus, create_proposal_edit
 from memtend.memory.snapshot import Snapshot
 from memtend.review.hand_edits import proposal_for_edits
 from memtend.review.merge import merged
@@ -15,14 +15,14 @@ from memtend.review.reviewer_edits import PULL_REQUEST, ReviewerEdits, in_review
 
 
 @dataclass(frozen=True, slots=True)
-class Step:
+class DecidedProposal:
     proposal: Proposal  # as decided: approved, rejected or stale
     after: Snapshot
 
 
 @dataclass(frozen=True, slots=True)
 class Reconciled:
-    steps: tuple[Step, ...]
+    steps: tuple[DecidedProposal, ...]
     tree: Snapshot  # after the last step, with the reviewer's own edits
 
     @property
@@ -54,19 +54,19 @@ def reconcile(
     return Reconciled(tuple(steps), tree)
 
 
-def _decided(proposal: Proposal, status: Status, today: date) -> Proposal:
+def _decided(proposal: Proposal, status: ProposalStatus, today: date) -> Proposal:
     """One that went stale has lost its box, so nobody could untick it: it must not come back."""
     if proposal.status == "stale" or (proposal.status == status and proposal.decided):
         return proposal
     return replace(proposal, status=status, decided=today, decided_by=PULL_REQUEST, why="")
 
 
-def _step(tree: Snapshot, proposal: Proposal) -> Step:
+def _step(tree: Snapshot, proposal: Proposal) -> DecidedProposal:
     if proposal.status == "approved" and (
         any(map(tree.is_symlinked, proposal.paths)) or why_stale(proposal.edits, tree)
     ):
         proposal = replace(proposal, status="stale", decided=None, decided_by="")
-    return Step(proposal, with_decision(tree, proposal))
+    return DecidedProposal(proposal, with_decision(tree, proposal))
 
 
 def _without_moved_lines(edited: Snapshot, tree: Snapshot, edits: ReviewerEdits, decided: list[Proposal]) -> Snapshot:
@@ -94,4 +94,4 @@ def _with_record(base: Snapshot, tree: Snapshot, edited: Snapshot, today: date) 
     findings = check_change(base, edited, edited.changes_since(base), ("policy",))
     paths = sorted({finding.path for finding in findings if finding.rule == "policy/core-unapproved"})
     record = proposal_for_edits(tree, edited, paths, today, PULL_REQUEST) if paths else None
-    return edited if record is None or record.path in edited else edited.with_edits([filing(record)])
+    return edited if record is None or record.path in edited else edited.with_edits([create_proposal_edit(record)])

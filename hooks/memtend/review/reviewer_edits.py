@@ -7,7 +7,7 @@ from difflib import SequenceMatcher
 from memtend.consolidation.proposing import safe_diff
 from memtend.memory import layout
 from memtend.memory.edit import Edit, StaleEdit
-from memtend.memory.proposals import Proposal, updating
+from memtend.memory.proposals import Proposal, update_proposal_edits
 from memtend.memory.snapshot import Snapshot
 
 PULL_REQUEST = "pull request"  # `decided_by`, for what a tick decided
@@ -35,7 +35,7 @@ def with_decision(snapshot: Snapshot, proposal: Proposal) -> Snapshot:
     if document is None:
         raise StaleEdit(proposal.path, "the proposal's file is gone")
     edits = proposal.edits if proposal.status == "approved" else ()
-    return snapshot.with_edits([*edits, *updating(document, proposal)])
+    return snapshot.with_edits([*edits, *update_proposal_edits(document, proposal)])
 
 
 def read_branch(

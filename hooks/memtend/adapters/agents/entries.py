@@ -6,7 +6,7 @@ from enum import Enum, auto
 from typing import Any, Protocol
 
 
-class Place(Enum):
+class EntryPosition(Enum):
     """How an entry sits under its keys."""
 
     VALUE = auto()
@@ -15,10 +15,10 @@ class Place(Enum):
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class SettingsEntry:
     keys: tuple[str, ...]
     value: Any
-    place: Place = Place.VALUE
+    place: EntryPosition = EntryPosition.VALUE
 
 
 class UnreadableSettingsError(Exception):
@@ -30,14 +30,14 @@ class UnreadableSettingsError(Exception):
         self.line = line
 
 
-class Format(Protocol):
+class SettingsFormat(Protocol):
     """A settings syntax. Both edits leave the rest of the text as it is."""
 
     def load(self, text: str) -> Any: ...
 
-    def add(self, text: str, entries: Sequence[Entry]) -> str: ...
+    def add(self, text: str, entries: Sequence[SettingsEntry]) -> str: ...
 
-    def remove(self, text: str, entries: Sequence[Entry], keep: Collection[str]) -> str:
+    def remove(self, text: str, entries: Sequence[SettingsEntry], keep: Collection[str]) -> str:
         """Sections left empty go too, except those whose dotted name is in `keep`."""
 
 
@@ -45,7 +45,7 @@ def dotted(keys: Sequence[str]) -> str:
     return ".".join(keys)
 
 
-def present_sections(settings: Any, entries: Sequence[Entry]) -> set[str]:
+def present_sections(settings: Any, entries: Sequence[SettingsEntry]) -> set[str]:
     """The dotted names along the entries' keys that these settings already have."""
     found = set()
     for entry in entries:

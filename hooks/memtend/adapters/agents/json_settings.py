@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from typing import Any
 
 from memtend.adapters.agents import jsonc
-from memtend.adapters.agents.entries import Entry, Place, UnreadableSettingsError, dotted
+from memtend.adapters.agents.entries import EntryPosition, SettingsEntry, UnreadableSettingsError, dotted
 
 _OUR_HOOK = re.compile(r"memtend(?:\.exe)?[\"']? hook (?:start|end|shell)\b")
 
@@ -15,21 +15,21 @@ class JsonSettings:
     def load(self, text: str) -> Any:
         return _root(text).value if text.strip() else {}
 
-    def add(self, text: str, entries: Sequence[Entry]) -> str:
+    def add(self, text: str, entries: Sequence[SettingsEntry]) -> str:
         text = text if text.strip() else "{}\n"
         for entry in entries:
             text = _add(text, entry)
         return text
 
-    def remove(self, text: str, entries: Sequence[Entry], keep: Collection[str]) -> str:
+    def remove(self, text: str, entries: Sequence[SettingsEntry], keep: Collection[str]) -> str:
         if not text.strip():
             return text
         for entry in reversed(entries):
-            if entry.place is Place.DEFAULT and len(_root(text).children) > 1:
+            if entry.place is EntryPosition.DEFAULT and len(_root(text).children) > 1:
                 continue
-            if entry.place is Place.LIST_ITEM:
+            if entry.place is EntryPosition.LIST_ITEM:
                 text = _remove_items(text, entry)
-            elif entry.place is Place.VALUE or dotted(entry.keys) not in keep:
+            elif entry.place is EntryPosition.VALUE or dotted(entry.keys) not in keep:
                 text = _remove_member(text, entry.keys)
             text = _prune(text, entry.keys, keep)
         return text
@@ -58,32 +58,32 @@ def _descend(text: str, keys: Sequence[str]) -> list[jsonc.Node]:
     return nodes
 
 
-def _add(text: str, entry: Entry) -> str:
+def _add(text: str, entry: SettingsEntry) -> str:
     nodes = _descend(text, entry.keys)
     deepest, missing = nodes[-1], entry.keys[len(nodes) - 1 :]
     if missing:
         _require(text, deepest, dict, "an object")
-        value = [entry.value] if entry.place is Place.LIST_ITEM else entry.value
+        value = [entry.value] if entry.place is EntryPosition.LIST_ITEM else entry.value
         for key in reversed(missing[1:]):
             value = {key: value}
         return jsonc.append(text, deepest, missing[0], value)
-    if entry.place is Place.LIST_ITEM:
+    if entry.place is EntryPosition.LIST_ITEM:
         _require(text, deepest, list, "a list")
         if entry.value in deepest.value:
             return text
         text = _remove_items(text, entry)
         return jsonc.append(text, _descend(text, entry.keys)[-1], None, entry.value)
-    if entry.place is Place.DEFAULT or not isinstance(deepest.value, dict):
+    if entry.place is EntryPosition.DEFAULT or not isinstance(deepest.value, dict):
         return text
     return _update_members(text, entry, deepest.value)
 
 
-def _update_members(text: str, entry: Entry, current: dict[str, Any]) -> str:
+def _update_members(text: str, entry: SettingsEntry, current: dict[str, Any]) -> str:
     """Refreshes our own keys; those that the person added, such as `env`, stay."""
     updated = current | entry.value
     if updated == current:
         return text
-    return _add(_remove_member(text, entry.keys), Entry(entry.keys, updated))
+    return _add(_remove_member(text, entry.keys), SettingsEntry(entry.keys, updated))
 
 
 def _require(text: str, node: jsonc.Node, kind: type, name: str) -> None:
@@ -97,7 +97,7 @@ def _remove_member(text: str, keys: Sequence[str]) -> str:
     return jsonc.remove(text, nodes[-2], nodes[-1]) if len(nodes) > len(keys) else text
 
 
-def _remove_items(text: str, entry: Entry) -> str:
+def _remove_items(text: str, entry: SettingsEntry) -> str:
     while len(nodes := _descend(text, entry.keys)) > len(entry.keys):
         found = _find_ours(nodes[-1], entry)
         if found is None:
@@ -106,7 +106,7 @@ def _remove_items(text: str, entry: Entry) -> str:
     return text
 
 
-def _find_ours(items: jsonc.Node, entry: Entry) -> tuple[jsonc.Node, jsonc.Node] | None:
+def _find_ours(items: jsonc.Node, entry: SettingsEntry) -> tuple[jsonc.Node, jsonc.Node] | None:
     """Our next item and its list. In a group that also holds the person's hooks, only ours."""
     for item in items.children:
         if item.value == entry.value or _is_our_hook(item):

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
-from memtend.capture.importers.kinds import Kind
+from memtend.capture.importers.kinds import StoreKind
 from memtend.errors import MemtendError
 
 TEXT_SUFFIXES = (".md", ".markdown", ".txt")
@@ -20,7 +20,7 @@ _NOT_MEMORY = ("node_modules", "__pycache__")
 class Store:
     """One agent's memory. `name` tells stores of a kind apart; `shown` is the folder as a person would write it."""
 
-    kind: Kind
+    kind: StoreKind
     folder: Path
     shown: str
     files: tuple[Path, ...]
@@ -74,21 +74,21 @@ def shown_path(path: Path, root: Path) -> str:
     return f"~/{path.relative_to(home).as_posix()}"
 
 
-def _in_folder(folder: Path) -> Iterator[tuple[Kind, Path]]:
-    yield Kind.CLAUDE, folder / ".claude/memory"
+def _in_folder(folder: Path) -> Iterator[tuple[StoreKind, Path]]:
+    yield StoreKind.CLAUDE, folder / ".claude/memory"
     for parent in (".claude/agent-memory", ".claude/agent-memory-local"):
-        yield from ((Kind.CLAUDE_AGENT, agent) for agent in _subfolders(folder / parent))
+        yield from ((StoreKind.CLAUDE_AGENT, agent) for agent in _subfolders(folder / parent))
     for bank in ("memory-bank", "docs/memory-bank", "cline_docs", ".kilocode/rules/memory-bank"):
-        yield Kind.MEMORY_BANK, folder / bank
-    yield Kind.SERENA, folder / ".serena/memories"
-    yield Kind.KILO, folder / ".kilo/memory"
+        yield StoreKind.MEMORY_BANK, folder / bank
+    yield StoreKind.SERENA, folder / ".serena/memories"
+    yield StoreKind.KILO, folder / ".kilo/memory"
     if _is_hermes(folder / "memories"):
-        yield Kind.HERMES, folder / "memories"
+        yield StoreKind.HERMES, folder / "memories"
     if _is_openclaw(folder):
-        yield Kind.OPENCLAW, folder
+        yield StoreKind.OPENCLAW, folder
 
 
-def _in_named_folder(folder: Path) -> Iterator[tuple[Kind, Path]]:
+def _in_named_folder(folder: Path) -> Iterator[tuple[StoreKind, Path]]:
     """A project, or a folder on the way down to stores, such as `.claude` or `.serena`."""
     yield from _in_folder(folder)
     for above in list(folder.parents)[:2]:
@@ -96,18 +96,18 @@ def _in_named_folder(folder: Path) -> Iterator[tuple[Kind, Path]]:
     yield from ((kind, store) for kind, store in _machine_wide() if folder in store.parents)
 
 
-def _kept_at_home(root: Path, main_checkout: Path) -> Iterator[tuple[Kind, Path]]:
+def _kept_at_home(root: Path, main_checkout: Path) -> Iterator[tuple[StoreKind, Path]]:
     claude = _home("CLAUDE_CONFIG_DIR", ".claude")
     for checkout in (main_checkout, root):
-        yield Kind.CLAUDE, claude / "projects" / re.sub(r"[^A-Za-z0-9]", "-", str(checkout)) / "memory"
+        yield StoreKind.CLAUDE, claude / "projects" / re.sub(r"[^A-Za-z0-9]", "-", str(checkout)) / "memory"
     if moved := _moved_claude_memory(root, claude):
-        yield Kind.CLAUDE, moved
+        yield StoreKind.CLAUDE, moved
     digest = hashlib.sha1(os.fsencode(main_checkout), usedforsecurity=False).hexdigest()[:12]
     for parent in (Path.home() / ".kilo/memory", _home("XDG_DATA_HOME", ".local/share") / "kilo/memory"):
-        yield from ((Kind.KILO, store) for store in _subfolders(parent) if store.name.endswith(f"-{digest}"))
+        yield from ((StoreKind.KILO, store) for store in _subfolders(parent) if store.name.endswith(f"-{digest}"))
     for project in _subfolders(Path.home() / ".gemini/tmp"):
         if _is_gemini_project(project, root):
-            yield Kind.GEMINI, project / "memory"
+            yield StoreKind.GEMINI, project / "memory"
 
 
 def _moved_claude_memory(root: Path, claude: Path) -> Path | None:
@@ -127,64 +127,64 @@ def _is_gemini_project(project: Path, root: Path) -> bool:
     return project.name in (root.name.lower(), hashlib.sha256(os.fsencode(root)).hexdigest())
 
 
-def _machine_wide() -> Iterator[tuple[Kind, Path]]:
+def _machine_wide() -> Iterator[tuple[StoreKind, Path]]:
     home = Path.home().resolve()
     yield from (
-        (Kind.CLAUDE_AGENT, agent) for agent in _subfolders(_home("CLAUDE_CONFIG_DIR", ".claude") / "agent-memory")
+        (StoreKind.CLAUDE_AGENT, agent) for agent in _subfolders(_home("CLAUDE_CONFIG_DIR", ".claude") / "agent-memory")
     )
-    yield Kind.CODEX, _home("CODEX_HOME", ".codex") / "memories"
-    yield Kind.SERENA_GLOBAL, home / ".serena/memories/global"
-    yield Kind.HERMES, _home("HERMES_HOME", ".hermes") / "memories"
-    yield Kind.OPENCLAW, home / ".openclaw/workspace"
-    yield from ((Kind.LETTA, agent / "memory") for agent in _subfolders(home / ".letta/agents"))
-    yield Kind.BASIC_MEMORY, home / "basic-memory"
+    yield StoreKind.CODEX, _home("CODEX_HOME", ".codex") / "memories"
+    yield StoreKind.SERENA_GLOBAL, home / ".serena/memories/global"
+    yield StoreKind.HERMES, _home("HERMES_HOME", ".hermes") / "memories"
+    yield StoreKind.OPENCLAW, home / ".openclaw/workspace"
+    yield from ((StoreKind.LETTA, agent / "memory") for agent in _subfolders(home / ".letta/agents"))
+    yield StoreKind.BASIC_MEMORY, home / "basic-memory"
 
 
-def _enclosing_store(folder: Path) -> tuple[Kind, Path]:
+def _enclosing_store(folder: Path) -> tuple[StoreKind, Path]:
     """So that a part of a store goes where it would have gone with the whole."""
     for candidate in (folder, *folder.parents):
         if kind := _kind_by_place(candidate):
             return kind, candidate
     if folder.name == "memory" and _is_openclaw(folder.parent):
-        return Kind.OPENCLAW, folder.parent
+        return StoreKind.OPENCLAW, folder.parent
     return _kind_by_content(folder), folder
 
 
-def _kind_by_place(folder: Path) -> Kind | None:
+def _kind_by_place(folder: Path) -> StoreKind | None:
     patterns = {
-        ".claude/projects/*/memory": Kind.CLAUDE,
-        ".claude/memory": Kind.CLAUDE,
-        "agent-memory/*": Kind.CLAUDE_AGENT,
-        "agent-memory-local/*": Kind.CLAUDE_AGENT,
-        ".gemini/tmp/*/memory": Kind.GEMINI,
-        ".codex/memories": Kind.CODEX,
-        ".kilo/memory/*": Kind.KILO,
-        "memory-bank": Kind.MEMORY_BANK,
-        ".serena/memories/global": Kind.SERENA_GLOBAL,
-        ".serena/memories": Kind.SERENA,
-        ".hermes/memories": Kind.HERMES,
-        ".openclaw/workspace": Kind.OPENCLAW,
-        ".letta/agents/*/memory": Kind.LETTA,
-        "basic-memory": Kind.BASIC_MEMORY,
+        ".claude/projects/*/memory": StoreKind.CLAUDE,
+        ".claude/memory": StoreKind.CLAUDE,
+        "agent-memory/*": StoreKind.CLAUDE_AGENT,
+        "agent-memory-local/*": StoreKind.CLAUDE_AGENT,
+        ".gemini/tmp/*/memory": StoreKind.GEMINI,
+        ".codex/memories": StoreKind.CODEX,
+        ".kilo/memory/*": StoreKind.KILO,
+        "memory-bank": StoreKind.MEMORY_BANK,
+        ".serena/memories/global": StoreKind.SERENA_GLOBAL,
+        ".serena/memories": StoreKind.SERENA,
+        ".hermes/memories": StoreKind.HERMES,
+        ".openclaw/workspace": StoreKind.OPENCLAW,
+        ".letta/agents/*/memory": StoreKind.LETTA,
+        "basic-memory": StoreKind.BASIC_MEMORY,
     }
     return next((kind for pattern, kind in patterns.items() if folder.match(pattern)), None)
 
 
-def _kind_by_content(folder: Path) -> Kind:
+def _kind_by_content(folder: Path) -> StoreKind:
     if _is_openclaw(folder):
-        return Kind.OPENCLAW
+        return StoreKind.OPENCLAW
     if _is_hermes(folder) or _has(folder, "USER.md"):
-        return Kind.HERMES
+        return StoreKind.HERMES
     if (
         _has(folder, "index.kmem")
         or sum(_has(folder, f"{name}.md") for name in ("project", "environment", "corrections")) > 1
     ):
-        return Kind.KILO
+        return StoreKind.KILO
     if _has(folder, "projectbrief.md", "activeContext.md"):
-        return Kind.MEMORY_BANK
+        return StoreKind.MEMORY_BANK
     if _has(folder, "system/*.md"):
-        return Kind.LETTA
-    return Kind.CLAUDE if _has(folder, "MEMORY.md") else Kind.NOTES
+        return StoreKind.LETTA
+    return StoreKind.CLAUDE if _has(folder, "MEMORY.md") else StoreKind.NOTES
 
 
 def _is_hermes(folder: Path) -> bool:
@@ -201,24 +201,24 @@ def _has(folder: Path, *patterns: str) -> bool:
     return any(next(folder.glob(pattern), None) for pattern in patterns)
 
 
-def _store(kind: Kind, folder: Path, root: Path, *, machine_wide: bool = False) -> Store:
+def _store(kind: StoreKind, folder: Path, root: Path, *, machine_wide: bool = False) -> Store:
     leaves_repository = folder.is_relative_to(root) and not folder.resolve().is_relative_to(root)
     files = () if leaves_repository else _files(kind, folder)
     return Store(kind, folder, shown_path(folder, root), files, _name(kind, folder), machine_wide)
 
 
-def _name(kind: Kind, folder: Path) -> str:
-    if kind is Kind.LETTA and folder.name == "memory":
+def _name(kind: StoreKind, folder: Path) -> str:
+    if kind is StoreKind.LETTA and folder.name == "memory":
         return folder.parent.name
-    return folder.name if kind in (Kind.CLAUDE_AGENT, Kind.LETTA, Kind.NOTES) else ""
+    return folder.name if kind in (StoreKind.CLAUDE_AGENT, StoreKind.LETTA, StoreKind.NOTES) else ""
 
 
-def _files(kind: Kind, folder: Path) -> tuple[Path, ...]:
-    if kind is Kind.OPENCLAW and folder.name != "memory":
+def _files(kind: StoreKind, folder: Path) -> tuple[Path, ...]:
+    if kind is StoreKind.OPENCLAW and folder.name != "memory":
         # A workspace is also where its agent works, so most of it is not memory.
         named = ("MEMORY", "USER", "AGENTS", "SOUL", "TOOLS", "IDENTITY", "HEARTBEAT", "BOOTSTRAP")
         top = [folder / f"{name}.md" for name in named]
-        return (*(path for path in top if path.is_file()), *_files(Kind.NOTES, folder / "memory"))
+        return (*(path for path in top if path.is_file()), *_files(StoreKind.NOTES, folder / "memory"))
     found = []
     for parent, folders, names in os.walk(folder):
         folders[:] = [name for name in folders if not name.startswith(".") and name not in _NOT_MEMORY]

@@ -9,7 +9,7 @@ import yaml
 from tomlkit.exceptions import TOMLKitError
 from tomlkit.items import InlineTable
 
-from memtend.adapters.agents.entries import Entry, UnreadableSettingsError
+from memtend.adapters.agents.entries import SettingsEntry, UnreadableSettingsError
 
 
 class TomlSettings:
@@ -18,12 +18,12 @@ class TomlSettings:
     def load(self, text: str) -> Any:
         return _toml(text).unwrap()
 
-    def add(self, text: str, entries: Sequence[Entry]) -> str:
+    def add(self, text: str, entries: Sequence[SettingsEntry]) -> str:
         for entry in entries:
             text = _add_table(text, entry)
         return text
 
-    def remove(self, text: str, entries: Sequence[Entry], keep: Collection[str]) -> str:
+    def remove(self, text: str, entries: Sequence[SettingsEntry], keep: Collection[str]) -> str:
         for entry in entries:
             text = _remove_table(text, entry)
         return text
@@ -36,12 +36,12 @@ class YamlSettings:
         root = _yaml(text)
         return {key.value: {} for key, _ in root.value} if root else {}
 
-    def add(self, text: str, entries: Sequence[Entry]) -> str:
+    def add(self, text: str, entries: Sequence[SettingsEntry]) -> str:
         for entry in entries:
             text = _add_mapping(_remove_mapping(text, entry, keep=entry.keys[:1]), entry)
         return text
 
-    def remove(self, text: str, entries: Sequence[Entry], keep: Collection[str]) -> str:
+    def remove(self, text: str, entries: Sequence[SettingsEntry], keep: Collection[str]) -> str:
         for entry in entries:
             text = _remove_mapping(text, entry, keep)
         return text
@@ -53,11 +53,11 @@ class OwnFile:
     def load(self, text: str) -> Any:
         return text.strip()
 
-    def add(self, text: str, entries: Sequence[Entry]) -> str:
+    def add(self, text: str, entries: Sequence[SettingsEntry]) -> str:
         missing = [entry.value for entry in entries if entry.value not in text.splitlines()]
         return _append(text, missing) if missing else text
 
-    def remove(self, text: str, entries: Sequence[Entry], keep: Collection[str]) -> str:
+    def remove(self, text: str, entries: Sequence[SettingsEntry], keep: Collection[str]) -> str:
         ours = {entry.value for entry in entries}
         return "".join(line for line in text.splitlines(True) if line.rstrip("\r\n") not in ours)
 
@@ -82,7 +82,7 @@ def _toml(text: str) -> tomlkit.TOMLDocument:
         raise UnreadableSettingsError(f"not valid TOML: {error}", line) from error
 
 
-def _add_table(text: str, entry: Entry) -> str:
+def _add_table(text: str, entry: SettingsEntry) -> str:
     document = _toml(text)
     section, name = entry.keys
     servers = document.get(section)
@@ -98,7 +98,7 @@ def _add_table(text: str, entry: Entry) -> str:
     return _append(text, ["", *table] if text else table)
 
 
-def _remove_table(text: str, entry: Entry) -> str:
+def _remove_table(text: str, entry: SettingsEntry) -> str:
     document = _toml(text)
     section, name = entry.keys
     servers = document.get(section)
@@ -130,7 +130,7 @@ def _member(mapping: yaml.Node | None, name: str) -> tuple[yaml.Node, yaml.Node]
     return next(((key, value) for key, value in members if key.value == name), None)
 
 
-def _add_mapping(text: str, entry: Entry) -> str:
+def _add_mapping(text: str, entry: SettingsEntry) -> str:
     section, name = entry.keys
     member = f"{name}: {json.dumps(entry.value, ensure_ascii=False)}"
     found = _member(_yaml(text), section)
@@ -151,7 +151,7 @@ def _add_mapping(text: str, entry: Entry) -> str:
     return _append(text[:below], [indent + member]) + text[below:]
 
 
-def _remove_mapping(text: str, entry: Entry, keep: Collection[str]) -> str:
+def _remove_mapping(text: str, entry: SettingsEntry, keep: Collection[str]) -> str:
     section, name = entry.keys
     found = _member(_yaml(text), section)
     ours = _member(found[1], name) if found else None

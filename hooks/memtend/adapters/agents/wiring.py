@@ -8,7 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from memtend.adapters.agents.entries import Entry, Format, Place
+from memtend.adapters.agents.entries import EntryPosition, SettingsEntry, SettingsFormat
 from memtend.adapters.agents.hooks import PERSONS_COMMANDS
 from memtend.adapters.agents.json_settings import JsonSettings
 from memtend.adapters.agents.text_settings import OwnFile, TomlSettings, YamlSettings
@@ -46,8 +46,8 @@ class Launch:
 @dataclass(frozen=True, slots=True)
 class SettingsFile:
     path: Path
-    format: Format
-    entries: tuple[Entry, ...]
+    format: SettingsFormat
+    entries: tuple[SettingsEntry, ...]
     purpose: str
 
 
@@ -59,28 +59,28 @@ class Agent:
     per_repository: bool = True
 
 
-def _session_hooks(launch: Launch, ticks_per_second: int = 1) -> list[Entry]:
+def _session_hooks(launch: Launch, ticks_per_second: int = 1) -> list[SettingsEntry]:
     events = (("SessionStart", "start", START_SECONDS), ("SessionEnd", "end", END_SECONDS))
     entries = []
     for name, event, seconds in events:
         timeout = seconds * ticks_per_second
         hook = {"type": "command", "command": launch.hook(event), "timeout": timeout}
-        entries.append(Entry(("hooks", name), {"hooks": [hook]}, Place.LIST_ITEM))
+        entries.append(SettingsEntry(("hooks", name), {"hooks": [hook]}, EntryPosition.LIST_ITEM))
     return entries
 
 
-def _json(path: Path, purpose: str, *entries: Entry) -> SettingsFile:
+def _json(path: Path, purpose: str, *entries: SettingsEntry) -> SettingsFile:
     return SettingsFile(path, JsonSettings(), entries, purpose)
 
 
 def _stdio_server(path: Path, launch: Launch) -> SettingsFile:
-    entry = Entry(("mcpServers", "memtend"), {"type": "stdio", **launch.server()})
+    entry = SettingsEntry(("mcpServers", "memtend"), {"type": "stdio", **launch.server()})
     return _json(path, _SERVER, entry)
 
 
 def _claude(root: Path, launch: Launch) -> list[SettingsFile]:
     ask = [
-        Entry(("permissions", "ask"), rule, Place.LIST_ITEM)
+        SettingsEntry(("permissions", "ask"), rule, EntryPosition.LIST_ITEM)
         for name in PERSONS_COMMANDS
         for rule in (f"Bash(memtend {name}:*)", f"Bash(*memtend {name} *)")
     ]
@@ -91,9 +91,9 @@ def _claude(root: Path, launch: Launch) -> list[SettingsFile]:
 
 
 def _codex(root: Path, launch: Launch) -> list[SettingsFile]:
-    server = Entry(("mcp_servers", "memtend"), launch.server())
+    server = SettingsEntry(("mcp_servers", "memtend"), launch.server())
     pattern = json.dumps(["memtend", PERSONS_COMMANDS])
-    rule = Entry((), f'prefix_rule(pattern = {pattern}, decision = "prompt")')
+    rule = SettingsEntry((), f'prefix_rule(pattern = {pattern}, decision = "prompt")')
     return [
         _json(root / ".codex/hooks.json", _HOOKS, *_session_hooks(launch)),
         SettingsFile(root / ".codex/config.toml", TomlSettings(), (server,), _SERVER),
@@ -103,11 +103,11 @@ def _codex(root: Path, launch: Launch) -> list[SettingsFile]:
 
 def _gemini(root: Path, launch: Launch) -> list[SettingsFile]:
     ask = [
-        Entry(("tools", "confirmationRequired"), f"run_shell_command(memtend {name})", Place.LIST_ITEM)
+        SettingsEntry(("tools", "confirmationRequired"), f"run_shell_command(memtend {name})", EntryPosition.LIST_ITEM)
         for name in PERSONS_COMMANDS
     ]
     hooks = _session_hooks(launch, ticks_per_second=1000)
-    server = Entry(("mcpServers", "memtend"), launch.server())
+    server = SettingsEntry(("mcpServers", "memtend"), launch.server())
     purpose = f"{_HOOKS}, {_SERVER}, {_ASK}"
     return [_json(root / ".gemini/settings.json", purpose, *hooks, server, *ask)]
 
@@ -119,8 +119,8 @@ def _cursor(root: Path, launch: Launch) -> list[SettingsFile]:
         "sessionEnd": {"command": launch.hook("end"), "timeout": END_SECONDS},
         "beforeShellExecution": {"command": launch.hook("shell"), "matcher": matcher},
     }
-    entries = [Entry(("hooks", name), hook, Place.LIST_ITEM) for name, hook in hooks.items()]
-    version = Entry(("version",), 1, Place.DEFAULT)
+    entries = [SettingsEntry(("hooks", name), hook, EntryPosition.LIST_ITEM) for name, hook in hooks.items()]
+    version = SettingsEntry(("version",), 1, EntryPosition.DEFAULT)
     return [
         _json(root / ".cursor/hooks.json", f"{_HOOKS}, {_ASK}", version, *entries),
         _stdio_server(root / ".cursor/mcp.json", launch),
@@ -133,12 +133,12 @@ def _opencode_family(root: Path, launch: Launch) -> list[SettingsFile]:
     choices = [folder / f"{name}.{suffix}" for folder in (root, root / f".{name}") for suffix in ("json", "jsonc")]
     path = next((choice for choice in choices if choice.exists()), choices[0])
     server = {"type": "local", "command": launch.server_words()}
-    return [_json(path, _SERVER, Entry(("mcp", "memtend"), server))]
+    return [_json(path, _SERVER, SettingsEntry(("mcp", "memtend"), server))]
 
 
 def _hermes(_root: Path, launch: Launch) -> list[SettingsFile]:
     home = Path(os.environ.get("HERMES_HOME") or Path.home() / ".hermes")
-    server = Entry(("mcp_servers", "memtend"), launch.server())
+    server = SettingsEntry(("mcp_servers", "memtend"), launch.server())
     return [SettingsFile(home / "config.yaml", YamlSettings(), (server,), _SERVER)]
 
 

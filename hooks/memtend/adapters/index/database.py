@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 from memtend.adapters.workspace import Workspace
 from memtend.errors import MemtendError
 from memtend.memory.text import digest
-from memtend.recall.passages import Kind, Passage
+from memtend.recall.passages import Passage, PassageKind
 from memtend.version import __version__
 
 _T = TypeVar("_T")
@@ -98,7 +98,7 @@ def passage_of(row: tuple[Any, ...]) -> Passage:
     try:
         values |= {name: values[name] and date.fromisoformat(values[name]) for name in _DATES}
         values |= {name: bool(values[name]) for name in _FLAGS}
-        values["kind"] = Kind(values["kind"])
+        values["kind"] = PassageKind(values["kind"])
         return Passage(**values)
     except (TypeError, ValueError) as error:
         raise DamagedIndexError(error) from error

@@ -8,7 +8,7 @@ from datetime import date
 
 from memtend.adapters.index.database import COLUMNS, passage_of
 from memtend.memory.trust import ORIGINS
-from memtend.recall.passages import Kind, Passage
+from memtend.recall.passages import Passage, PassageKind
 from memtend.recall.ranking import common_term_credit
 
 _CONTEXT_WEIGHT = 0.7  # of a word in the title or heading, against one in the text
@@ -32,11 +32,11 @@ class Filter:
 def true_on(today: date, as_of: date | None) -> Filter:
     if as_of is None:
         return Filter("(NOT is_retired OR (until > :day AND home NOT LIKE '%archive/%'))", {"day": str(today)})
-    sql = f"(date IS NULL OR date <= :day) AND (NOT is_retired OR until > :day) AND kind != '{Kind.FIELD}'"
+    sql = f"(date IS NULL OR date <= :day) AND (NOT is_retired OR until > :day) AND kind != '{PassageKind.FIELD}'"
     return Filter(sql, {"day": str(as_of)})
 
 
-def loadable(owners: Mapping[Kind, str]) -> Filter:
+def loadable(owners: Mapping[PassageKind, str]) -> Filter:
     """What `boot` may print. `owners` names the kinds, each with the agent or skill that it must be for."""
     kinds = " OR ".join(f"(kind = '{kind}' AND owner = :{kind.name})" for kind in owners)
     values = {kind.name: owner for kind, owner in owners.items()}
@@ -85,12 +85,12 @@ def passages_by_id(connection: sqlite3.Connection, ids: Iterable[int]) -> dict[i
     return {row[0]: passage_of(row[1:]) for row in rows}
 
 
-def boot_candidates(connection: sqlite3.Connection, kind: Kind, owner: str, limit: int) -> tuple[list[int], int]:
+def boot_candidates(connection: sqlite3.Connection, kind: PassageKind, owner: str, limit: int) -> tuple[list[int], int]:
     """The newest of each origin, since nothing older can outrank them all; and how many there are in all."""
     among = loadable({kind: owner})
     ids: list[int] = []
     for origin in ("", *ORIGINS):
-        order = "ASC" if kind is Kind.CORE or origin == "imported" else "DESC"
+        order = "ASC" if kind is PassageKind.CORE or origin == "imported" else "DESC"
         sql = f"SELECT id FROM passages WHERE {among.sql} AND origin = :origin ORDER BY touched DESC, position {order}"
         ids += (id_ for (id_,) in connection.execute(f"{sql} LIMIT {limit}", {"origin": origin, **among.values}))
     (total,) = connection.execute(f"SELECT count(*) FROM passages WHERE {among.sql}", among.values).fetchone()

@@ -11,7 +11,7 @@ from memtend.memory.facts import Fact
 SEPARATOR = "§"  # on a line of its own, it ends an entry of Hermes's
 
 
-class Shape(Enum):
+class BlockKind(Enum):
     HEADER = auto()
     HEADING = auto()
     FACT = auto()
@@ -22,7 +22,7 @@ class Shape(Enum):
 
 @dataclass(frozen=True, slots=True)
 class Block:
-    shape: Shape
+    shape: BlockKind
     lines: tuple[str, ...]
     line: int  # in the source, from 1
     size: int  # how many of the source's lines it stands for, blank ones aside
@@ -43,15 +43,15 @@ def blocks_of(document: Document) -> list[Block]:
     blocks, section, index = [], "", 0
     while index < len(document.lines):
         if index < document.body_start:
-            shape, stop = Shape.HEADER, document.body_start
+            shape, stop = BlockKind.HEADER, document.body_start
         elif index in headings:
-            shape, stop, section = Shape.HEADING, index + 1, headings[index].title
+            shape, stop, section = BlockKind.HEADING, index + 1, headings[index].title
         elif index in facts:
-            shape, stop = Shape.FACT, index + len(facts[index].lines)
+            shape, stop = BlockKind.FACT, index + len(facts[index].lines)
         elif index in fence_ends:
-            shape, stop = Shape.CODE, fence_ends[index]
+            shape, stop = BlockKind.CODE, fence_ends[index]
         else:
-            shape = Shape.PROSE if document.lines[index].strip() else Shape.SPACE
+            shape = BlockKind.PROSE if document.lines[index].strip() else BlockKind.SPACE
             stop = _run_end(document.lines, index, starts)
         lines = tuple(document.lines[index:stop])
         blocks.append(Block(shape, lines, index + 1, count_lines(lines), section, facts.get(index)))

@@ -6,8 +6,15 @@ from dataclasses import dataclass, replace
 from datetime import date
 
 from memtend.capture.guards import screen
-from memtend.capture.importers.blocks import Block, Shape, blocks_of, count_lines, has_entries, with_entries_as_bullets
-from memtend.capture.importers.kinds import Kind, Source, joins_our_files
+from memtend.capture.importers.blocks import (
+    Block,
+    BlockKind,
+    blocks_of,
+    count_lines,
+    has_entries,
+    with_entries_as_bullets,
+)
+from memtend.capture.importers.kinds import StoreFile, StoreKind, joins_our_files
 from memtend.memory.document import Document
 from memtend.memory.fact_reader import BULLET
 from memtend.memory.facts import Fact, fact_line, plain_source
@@ -49,17 +56,17 @@ class Converted:
     separators: int
 
 
-def convert(source: Source, today: date) -> Converted:
+def convert(source: StoreFile, today: date) -> Converted:
     original = Document(source.shown, decode(source.raw).replace("\0", "").encode(errors="replace"))
     safe, withheld = _without_secrets(original)
     document = with_entries_as_bullets(safe) if has_entries(safe) or _is_one_entry(source, safe) else safe
     blocks = [block for block in blocks_of(document) if block.size or not source.is_personal_part]
     if document.outline.end < len(document.lines):
         blocks[-1] = _closed(blocks[-1])
-    own_header = blocks.pop(0) if blocks and blocks[0].shape is Shape.HEADER else None
+    own_header = blocks.pop(0) if blocks and blocks[0].shape is BlockKind.HEADER else None
     header = _header(own_header, source)
     if own_header and not header.size:
-        blocks.insert(0, replace(own_header, shape=Shape.CODE, lines=tuple(fenced(own_header.text, "text"))))
+        blocks.insert(0, replace(own_header, shape=BlockKind.CODE, lines=tuple(fenced(own_header.text, "text"))))
     return Converted(
         document=document,
         header=header,
@@ -87,17 +94,17 @@ def _without_secrets(document: Document) -> tuple[Document, tuple[Withheld, ...]
 
 def _closed(block: Block) -> Block:
     """A code fence that is left open would swallow whatever is added to the file later."""
-    fence = re.search("`{3,}|~{3,}", block.lines[0]) if block.shape is Shape.CODE else None
+    fence = re.search("`{3,}|~{3,}", block.lines[0]) if block.shape is BlockKind.CODE else None
     return replace(block, lines=(*block.lines, fence[0])) if fence else block
 
 
-def _is_one_entry(source: Source, document: Document) -> bool:
+def _is_one_entry(source: StoreFile, document: Document) -> bool:
     """Hermes writes no separator until there is a second entry."""
     is_one_paragraph = "\n\n" not in document.text.strip()
-    return source.kind is Kind.HERMES and is_one_paragraph and not document.outline.headings
+    return source.kind is StoreKind.HERMES and is_one_paragraph and not document.outline.headings
 
 
-def _header(own: Block | None, source: Source) -> Block:
+def _header(own: Block | None, source: StoreFile) -> Block:
     ours = ("origin: imported", f"{SOURCE_FIELD}: {yaml_value(source.shown)}")
     if own and not joins_our_files(source):
         inside = [line for line in own.lines if line.strip()][1:-1]
@@ -106,7 +113,7 @@ def _header(own: Block | None, source: Source) -> Block:
         ]
         if _is_yaml([*theirs, *ours]) and not reads_as_planted(own.text):
             return replace(own, lines=("---", *theirs, *ours, "---"))
-    return Block(Shape.HEADER, ("---", *ours, "---"), line=1, size=0)
+    return Block(BlockKind.HEADER, ("---", *ours, "---"), line=1, size=0)
 
 
 def _is_yaml(lines: list[str]) -> bool:
@@ -117,7 +124,7 @@ def _is_yaml(lines: list[str]) -> bool:
     return isinstance(fields, dict) and fields.get("origin") == "imported"
 
 
-def _stamped(blocks: list[Block], source: Source, today: date) -> Iterator[Block]:
+def _stamped(blocks: list[Block], source: StoreFile, today: date) -> Iterator[Block]:
     keys: set[str] = set()
     for block, following in zip(blocks, [*blocks[1:], None], strict=False):
         fact = block.fact
@@ -138,11 +145,11 @@ def _stamped(blocks: list[Block], source: Source, today: date) -> Iterator[Block
 
 def _stays_bare(fact: Fact, following: Block | None) -> bool:
     """An index line, a line that has ended already, or one whose sentence runs on below without an indent."""
-    runs_on = following is not None and following.shape is Shape.PROSE and following.text[0].islower()
+    runs_on = following is not None and following.shape is BlockKind.PROSE and following.text[0].islower()
     return runs_on or fact.valid_until is not None or not fact.text or bool(_INDEX_LINE.match(fact.text))
 
 
-def _as_plain_text(fact: Fact, source: Source, today: date) -> tuple[str, ...]:
+def _as_plain_text(fact: Fact, source: StoreFile, today: date) -> tuple[str, ...]:
     """For a bullet that only looks like our syntax: a second value for a key, or a bracket that we cannot read."""
     written = BULLET.sub("", " ".join(line.strip() for line in fact.lines), count=1)
     return (fact_line(Fact(written, origin="imported", date=today, source=source.shown)),)

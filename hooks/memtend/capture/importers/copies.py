@@ -5,9 +5,9 @@ from dataclasses import replace
 from datetime import date
 from itertools import groupby
 
-from memtend.capture.importers.blocks import Block, Shape, blocks_of
+from memtend.capture.importers.blocks import Block, BlockKind, blocks_of
 from memtend.capture.importers.convert import SOURCE_FIELD, Converted
-from memtend.capture.importers.kinds import FOLDER, Source, joins_our_files
+from memtend.capture.importers.kinds import FOLDER, StoreFile, joins_our_files
 from memtend.capture.importers.known import essence
 from memtend.memory import archive, layout
 from memtend.memory.document import Document
@@ -35,7 +35,7 @@ def copies_named(snapshot: Snapshot, name: str) -> list[Document]:
     return [copy for copy in copies_in(snapshot) if name in (copy.path, source_of(copy))]
 
 
-def dropped_blocks(copy: Document, source: Source, converted: Converted) -> Iterator[Block]:
+def dropped_blocks(copy: Document, source: StoreFile, converted: Converted) -> Iterator[Block]:
     """Headings stay, and so does a fact that reached the file from anywhere else."""
     facts = [block.fact for block in converted.blocks if block.fact]
     essences, keys = set(map(essence, facts)), {fact.key for fact in facts if fact.key}
@@ -48,13 +48,13 @@ def dropped_blocks(copy: Document, source: Source, converted: Converted) -> Iter
                 yield block
         elif joins_our_files(source):
             continue
-        elif block.shape is Shape.PROSE:
+        elif block.shape is BlockKind.PROSE:
             yield from _runs_without(block, lines)
-        elif block.shape is Shape.CODE and _is_outdated_code(block, blocks, lines):
+        elif block.shape is BlockKind.CODE and _is_outdated_code(block, blocks, lines):
             yield block
 
 
-def _is_from(fact: Fact, source: Source) -> bool:
+def _is_from(fact: Fact, source: StoreFile) -> bool:
     if not fact.is_live or not fact.is_readable or not fact.text:
         return False
     if fact.origin is None:
@@ -85,11 +85,11 @@ def forgetting_copy(snapshot: Snapshot, copy: Document, on: date) -> list[Edit]:
         for fact in index.live_facts:
             targets = {linked_path(index.path, link.target) for link in links if link.line == fact.line}
             if targets == {copy.path}:
-                edits += archive.archiving(fact, snapshot.layout, on, archive.FORGOTTEN)
+                edits += archive.archive_fact_edits(fact, snapshot.layout, on, archive.FORGOTTEN)
     return edits
 
 
 def archiving_copy(snapshot: Snapshot, copy: Document, on: date, reason: str) -> list[Edit]:
     archived = snapshot.document(snapshot.layout.archive_of(copy.path))
-    deletion, entry = archive.archiving_file(copy, snapshot.layout, archived, on, reason)
+    deletion, entry = archive.archive_file_edits(copy, snapshot.layout, archived, on, reason)
     return [deletion, Edit(entry.path, add=tuple(map(mask_secrets, entry.add)))]

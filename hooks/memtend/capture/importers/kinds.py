@@ -13,7 +13,7 @@ from memtend.memory.names import slug
 FOLDER = "imported"
 
 
-class Kind(Enum):
+class StoreKind(Enum):
     CLAUDE = "Claude Code memory"
     CLAUDE_AGENT = "Claude Code sub-agent memory"
     CODEX = "Codex memory"
@@ -29,20 +29,20 @@ class Kind(Enum):
     NOTES = "Markdown notes"
 
 
-_HOMES: dict[Kind, tuple[Scope, str]] = {
-    Kind.CLAUDE: ("project", "imported/claude"),
-    Kind.CLAUDE_AGENT: ("agents", "{name}/imported"),
-    Kind.CODEX: ("agents", "codex/imported"),
-    Kind.GEMINI: ("project", "imported/gemini"),
-    Kind.KILO: ("project", "imported/kilo"),
-    Kind.MEMORY_BANK: ("project", "imported/memory-bank"),
-    Kind.SERENA: ("project", "imported/serena"),
-    Kind.SERENA_GLOBAL: ("shared", "imported/serena"),
-    Kind.HERMES: ("agents", "hermes/imported"),
-    Kind.OPENCLAW: ("agents", "openclaw/imported"),
-    Kind.LETTA: ("agents", "letta/imported/{name}"),
-    Kind.BASIC_MEMORY: ("shared", "imported/basic-memory"),
-    Kind.NOTES: ("project", "imported/{name}"),
+_HOMES: dict[StoreKind, tuple[Scope, str]] = {
+    StoreKind.CLAUDE: ("project", "imported/claude"),
+    StoreKind.CLAUDE_AGENT: ("agents", "{name}/imported"),
+    StoreKind.CODEX: ("agents", "codex/imported"),
+    StoreKind.GEMINI: ("project", "imported/gemini"),
+    StoreKind.KILO: ("project", "imported/kilo"),
+    StoreKind.MEMORY_BANK: ("project", "imported/memory-bank"),
+    StoreKind.SERENA: ("project", "imported/serena"),
+    StoreKind.SERENA_GLOBAL: ("shared", "imported/serena"),
+    StoreKind.HERMES: ("agents", "hermes/imported"),
+    StoreKind.OPENCLAW: ("agents", "openclaw/imported"),
+    StoreKind.LETTA: ("agents", "letta/imported/{name}"),
+    StoreKind.BASIC_MEMORY: ("shared", "imported/basic-memory"),
+    StoreKind.NOTES: ("project", "imported/{name}"),
 }
 _KILO_FILES = ("project.md", "environment.md", "corrections.md")
 _ABOUT_THE_PERSON = re.compile(
@@ -52,10 +52,10 @@ _SAFE_NAME = re.compile(r"[\w+@,&'][\w .+@,&'()-]{0,100}(?<![ .])")
 
 
 @dataclass(frozen=True, slots=True)
-class Source:
+class StoreFile:
     """One file of a store. `name` is its path in the store; `shown` is what its facts cite."""
 
-    kind: Kind
+    kind: StoreKind
     store_name: str
     name: str
     shown: str
@@ -63,9 +63,9 @@ class Source:
     is_personal_part: bool = False  # only the lines of the file that are about the person
 
 
-def is_instructions(source: Source) -> bool:
+def is_instructions(source: StoreFile) -> bool:
     """Its agent loads such a file already, so a copy would only go stale."""
-    is_persona = source.name in PERSONA_FILES and source.kind in (Kind.OPENCLAW, Kind.HERMES)
+    is_persona = source.name in PERSONA_FILES and source.kind in (StoreKind.OPENCLAW, StoreKind.HERMES)
     return is_persona or is_instructions_path(source.shown)
 
 
@@ -73,12 +73,12 @@ def is_instructions_path(path: str) -> bool:
     return kind_of(path) == "instructions"
 
 
-def joins_our_files(source: Source) -> bool:
+def joins_our_files(source: StoreFile) -> bool:
     """Kilo's three files have the shape of ours, and are merged into them."""
-    return source.kind is Kind.KILO and source.name in _KILO_FILES
+    return source.kind is StoreKind.KILO and source.name in _KILO_FILES
 
 
-def destination(source: Source, header: Header, layout: Layout) -> str:
+def destination(source: StoreFile, header: Header, layout: Layout) -> str:
     if joins_our_files(source):
         return layout.path("project", source.name)
     name = _safe_path(source.name)
@@ -89,14 +89,14 @@ def destination(source: Source, header: Header, layout: Layout) -> str:
     if source.is_personal_part or is_about_the_person(source, header):
         return layout.path("user", f"{FOLDER}/{origin}/{name}")
     match source.kind, name.split("/"):
-        case Kind.LETTA, ["skills", skill, *rest] if rest:
+        case StoreKind.LETTA, ["skills", skill, *rest] if rest:
             return layout.path("procedural", "/".join([skill, FOLDER, *rest]))
-        case (Kind.OPENCLAW, ["memory", *rest]) | (Kind.KILO, ["sessions", *rest]):
+        case (StoreKind.OPENCLAW, ["memory", *rest]) | (StoreKind.KILO, ["sessions", *rest]):
             return layout.path("episodic", "/".join([FOLDER, origin, *rest]))
     return layout.path(scope, f"{folder}/{name}")
 
 
-def is_about_the_person(source: Source, header: Header) -> bool:
+def is_about_the_person(source: StoreFile, header: Header) -> bool:
     nested = header.fields.get("metadata")
     types = (header.text("type"), str(nested.get("type", "")) if isinstance(nested, dict) else "")
     return "user" in (word.strip().lower() for word in types) or bool(_ABOUT_THE_PERSON.search(source.name))

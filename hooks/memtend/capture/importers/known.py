@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable
 
-from memtend.capture.importers.blocks import Block, Shape
+from memtend.capture.importers.blocks import Block, BlockKind
 from memtend.memory.document import Document
 from memtend.memory.facts import Fact
-from memtend.memory.sameness import Gist, gist
+from memtend.memory.sameness import Gist, normalized_tokens
 from memtend.memory.snapshot import Snapshot
 
 
-class Known:
+class AlreadyImported:
     """The file, its archive and its proposals, so that what was forgotten, replaced or rejected does not return."""
 
     def __init__(self, snapshot: Snapshot, path: str, proposed: Iterable[str]) -> None:
@@ -21,7 +21,7 @@ class Known:
         self._lines = {line.strip() for document in documents for line in document.lines}
 
     def holds(self, block: Block) -> bool:
-        if block.fact and block.shape is Shape.FACT:
+        if block.fact and block.shape is BlockKind.FACT:
             return essence(block.fact) in self._facts
         return not self.new_lines(block)
 
@@ -32,4 +32,4 @@ class Known:
 def essence(fact: Fact) -> tuple[str, Gist]:
     """A merge of entities redirects links, so a link's target is left out."""
     key, text, *_ = fact.identity(lambda _: "link")
-    return key, gist(text)
+    return key, normalized_tokens(text)

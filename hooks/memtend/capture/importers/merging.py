@@ -4,15 +4,15 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from datetime import date
 
-from memtend.capture.importers.blocks import Block, Shape
+from memtend.capture.importers.blocks import Block, BlockKind
 from memtend.capture.importers.convert import SOURCE_FIELD, Converted
-from memtend.capture.importers.kinds import Source, destination, joins_our_files
-from memtend.capture.importers.known import Known
+from memtend.capture.importers.kinds import StoreFile, destination, joins_our_files
+from memtend.capture.importers.known import AlreadyImported
 from memtend.memory.document import Document
 from memtend.memory.edit import HEADER, Edit
 from memtend.memory.facts import Fact, plain_source
 from memtend.memory.outline import fold_title, heading_in
-from memtend.memory.restamp import replacing, superseded_lines
+from memtend.memory.restamp import replace_fact_edit, superseded_lines
 from memtend.memory.snapshot import Snapshot
 from memtend.memory.text import digest
 from memtend.safety.provenance import is_marked
@@ -47,7 +47,7 @@ class Merge:
     known: int  # lines that memory has already
 
 
-def target_of(source: Source, converted: Converted, snapshot: Snapshot) -> str:
+def target_of(source: StoreFile, converted: Converted, snapshot: Snapshot) -> str:
     """Two sources never share a file, such as two people's copies of one agent's index."""
     path = destination(source, converted.document.header, snapshot.layout)
     present = snapshot.document(path)
@@ -56,7 +56,9 @@ def target_of(source: Source, converted: Converted, snapshot: Snapshot) -> str:
     return f"{path.removesuffix('.md')}-{digest(source.shown, length=6)}.md"
 
 
-def merge(source: Source, converted: Converted, path: str, snapshot: Snapshot, known: Known, today: date) -> Merge:
+def merge(
+    source: StoreFile, converted: Converted, path: str, snapshot: Snapshot, known: AlreadyImported, today: date
+) -> Merge:
     present = snapshot.document(path)
     header = [] if joins_our_files(source) else [converted.header]
     blocks = [*header, *converted.blocks]
@@ -77,12 +79,12 @@ def merge(source: Source, converted: Converted, path: str, snapshot: Snapshot, k
     return Merge(Piece(tuple(edits), tuple(plain)), tuple(doubtful), known_lines)
 
 
-def _new_part(block: Block, known: Known, present: Document | None) -> Block | None:
-    if block.shape is Shape.SPACE:
+def _new_part(block: Block, known: AlreadyImported, present: Document | None) -> Block | None:
+    if block.shape is BlockKind.SPACE:
         return None if present else block
     if known.holds(block) or (present and _is_heading_of(block, present)):
         return None
-    if block.shape is Shape.PROSE and present:
+    if block.shape is BlockKind.PROSE and present:
         lines = known.new_lines(block)
         return replace(block, lines=lines, size=len(lines))
     return block
@@ -90,7 +92,7 @@ def _new_part(block: Block, known: Known, present: Document | None) -> Block | N
 
 def _is_heading_of(block: Block, present: Document) -> bool:
     """One of our own files keeps its title, and a section is the same in any letter case or at any level."""
-    heading = heading_in(block.lines[0]) if block.shape is Shape.HEADING else None
+    heading = heading_in(block.lines[0]) if block.shape is BlockKind.HEADING else None
     if heading is None:
         return False
     is_our_title = heading.level == 1 and SOURCE_FIELD not in present.header.fields
@@ -104,7 +106,7 @@ def _is_doubtful(block: Block) -> bool:
 def _as_new_file(path: str, header: list[Block], blocks: list[Block]) -> list[Edit]:
     if not any(block.size for block in blocks):
         return []
-    if header and blocks[0].shape is not Shape.HEADER:
+    if header and blocks[0].shape is not BlockKind.HEADER:
         blocks = [*header, *blocks]  # it is known from a proposal, which may never be approved
     return [Edit(path, add=tuple(line for block in blocks for line in block.lines))]
 
@@ -113,13 +115,13 @@ def _added_to(present: Document, blocks: Iterable[Block], rivals: dict[str, Fact
     sections = {fold_title(heading.title) for heading in present.outline.headings}
     for block in blocks:
         rival = rivals.get(block.fact.key) if block.fact and block.fact.is_live else None
-        if block.shape is Shape.HEADER:
+        if block.shape is BlockKind.HEADER:
             yield Edit(
                 present.path, HEADER, tuple(present.lines[1 : max(present.body_start - 1, 1)]), block.lines[1:-1]
             )
         elif rival:
             yield _superseding(rival, block, today)
-        elif block.shape is Shape.HEADING:
+        elif block.shape is BlockKind.HEADING:
             sections.add(fold_title(block.section))
             yield Edit(present.path, add=("", *block.lines))
         else:
@@ -137,8 +139,8 @@ def _appending(block: Block, path: str, header: list[Block]) -> Edit:
 
 
 def _superseding(rival: Fact, block: Block, today: date) -> Edit:
-    return replacing(rival, *superseded_lines(rival, today), *block.lines)
+    return replace_fact_edit(rival, *superseded_lines(rival, today), *block.lines)
 
 
 def _set_off(block: Block) -> tuple[str, ...]:
-    return block.lines if block.shape is Shape.FACT else ("", *block.lines)
+    return block.lines if block.shape is BlockKind.FACT else ("", *block.lines)

@@ -6,14 +6,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from urllib.parse import unquote
 
-from memtend.capture.importers.kinds import Source, is_about_the_person
+from memtend.capture.importers.kinds import StoreFile, is_about_the_person
 from memtend.memory.document import Document
 from memtend.memory.text import decode
 
 _INDEX_LINE = re.compile(r"\s*[-*+]\s+\[[^\]]*\]\(([^)]+\.md)\)")
 
 
-def with_personal_lines_apart(store: Sequence[Source]) -> Iterator[Source]:
+def with_personal_lines_apart(store: Sequence[StoreFile]) -> Iterator[StoreFile]:
     """Such an index becomes two sources. Each is blank where the other has a line, so line numbers hold."""
     personal = {s.name for s in store if is_about_the_person(s, Document(s.shown, s.raw).header)}
     for source in store:
@@ -27,6 +27,6 @@ def with_personal_lines_apart(store: Sequence[Source]) -> Iterator[Source]:
             yield replace(source, raw=text.encode(errors="replace"), is_personal_part=wanted)
 
 
-def _listed_file(source: Source, line: str) -> str:
+def _listed_file(source: StoreFile, line: str) -> str:
     link = _INDEX_LINE.match(line)
     return posixpath.normpath(posixpath.join(posixpath.dirname(source.name), unquote(link[1]))) if link else ""

@@ -11,7 +11,7 @@ _RECORDS_TO_TRY = 200
 
 
 @dataclass(frozen=True, slots=True)
-class Format:
+class TranscriptFormat:
     title: str
     agent: str | None
     """Whose lessons these are, if the format tells."""
@@ -19,17 +19,17 @@ class Format:
     read: Callable[[Records], Iterator[Turn]]
 
 
-OPENCODE = Format("OpenCode", "opencode", opencode.recognises, opencode.read)
+OPENCODE = TranscriptFormat("OpenCode", "opencode", opencode.recognises, opencode.read)
 FORMATS = (
-    Format("Claude Code", "claude", claude.recognises, claude.read),
-    Format("Codex", "codex", codex.recognises, codex.read),
-    Format("Gemini CLI", "gemini", gemini.recognises, gemini.read),
+    TranscriptFormat("Claude Code", "claude", claude.recognises, claude.read),
+    TranscriptFormat("Codex", "codex", codex.recognises, codex.read),
+    TranscriptFormat("Gemini CLI", "gemini", gemini.recognises, gemini.read),
     OPENCODE,
-    Format("Chat", None, chat.recognises, chat.read),
+    TranscriptFormat("Chat", None, chat.recognises, chat.read),
 )
 
 
-def detect(records: Iterable[Record]) -> Format | None:
+def detect(records: Iterable[Record]) -> TranscriptFormat | None:
     for record in islice(records, _RECORDS_TO_TRY):
         for candidate in FORMATS:
             if candidate.recognises(record):

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator
 
-from memtend.adapters.forge import Forge, Repository
+from memtend.adapters.forge import Forge, ForgeRepository
 from memtend.adapters.forge_http import ALLOW_PULL_REQUESTS, GRANT_WRITE
 from memtend.adapters.remote import origin_url
 from memtend.adapters.review_branch import BRANCH_PREFIX
@@ -30,7 +30,7 @@ def examine_forge(workspace: Workspace) -> Iterator[Diagnosis]:
             yield Diagnosis("note", f"a review is open, and new proposals wait for it: {pull.url}")
 
 
-def _token(reviews: Reviews, repository: Repository) -> Diagnosis:
+def _token(reviews: Reviews, repository: ForgeRepository) -> Diagnosis:
     if repository.is_read_only:
         return Diagnosis("problem", "the token may read the repository but not write to it", GRANT_WRITE)
     try:
@@ -44,7 +44,7 @@ def _token(reviews: Reviews, repository: Repository) -> Diagnosis:
     return Diagnosis("ok", "the token reaches the repository")
 
 
-def _settings(forge: Forge, repository: Repository) -> Iterator[Diagnosis]:
+def _settings(forge: Forge, repository: ForgeRepository) -> Iterator[Diagnosis]:
     if repository.is_fork:
         remedy = "Enable workflows on its Actions tab. Reviews open here, not on the repository that it came from."
         yield Diagnosis("note", "this repository is a fork, where schedules start disabled", remedy)

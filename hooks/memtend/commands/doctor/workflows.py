@@ -6,7 +6,7 @@ from pathlib import Path
 from memtend.adapters.workspace import Workspace
 from memtend.commands import vendored_action
 from memtend.commands.doctor.diagnosis import Diagnosis
-from memtend.commands.workflows import DUTIES, Duty, Step, read_workflows
+from memtend.commands.workflows import DUTIES, Duty, WorkflowStep, read_workflows
 from memtend.render.template import VENDORED_ACTION_FOLDER
 
 
@@ -41,7 +41,7 @@ def _examine_action(workspace: Workspace) -> Iterator[Diagnosis]:
         yield Diagnosis("note", "the workflows run another build of memtend than this one", remedy)
 
 
-def _judged(duty: Duty, step: Step) -> Diagnosis:
+def _judged(duty: Duty, step: WorkflowStep) -> Diagnosis:
     if duty.is_done_by(step):
         return Diagnosis("ok", f"{step.path} {duty.purpose}")
     if duty.trigger not in step.triggers:
@@ -50,5 +50,5 @@ def _judged(duty: Duty, step: Step) -> Diagnosis:
     return Diagnosis("problem", f"{step.path} does not ask for write access", remedy)
 
 
-def _lacks_its_action(root: Path, step: Step) -> bool:
+def _lacks_its_action(root: Path, step: WorkflowStep) -> bool:
     return step.uses.startswith("./") and not (root / step.uses / "action.yml").is_file()

@@ -5,12 +5,12 @@ from pathlib import PurePosixPath
 from urllib.parse import quote
 
 from memtend.consolidation.folders.folder import Folder
-from memtend.consolidation.folders.index import Entry, names_file
+from memtend.consolidation.folders.index import IndexLine, names_file
 from memtend.consolidation.operation import Operation
 from memtend.memory.names import slug, stem_of
 from memtend.memory.quoting import code, counted
 from memtend.memory.repository import is_excluded
-from memtend.memory.tending import changing_lines
+from memtend.memory.tending import change_lines_edits
 
 
 def plan_dead_lines(folder: Folder) -> None:
@@ -27,7 +27,7 @@ def plan_dead_lines(folder: Folder) -> None:
         folder.draft.submit(_dropping(folder, gone))
 
 
-def _is_dead(folder: Folder, entry: Entry) -> bool:
+def _is_dead(folder: Folder, entry: IndexLine) -> bool:
     """Only a file of the folder itself, and not one that a person keeps out of git."""
     snapshot = folder.draft.snapshot
     if not folder.holds(entry.path) or entry.path in snapshot or f"/{entry.target}" in snapshot:
@@ -56,13 +56,13 @@ def _is_ignored(folder: Folder, path: str) -> bool:
     return False
 
 
-def _stands_alone(folder: Folder, entry: Entry) -> bool:
+def _stands_alone(folder: Folder, entry: IndexLine) -> bool:
     """Whether no file that is still there would lose its only mention with it."""
     text = folder.index.text_of(entry)
     return not any(names_file(text, topic.path) for topic in folder.topics if stem_of(topic.path) in text)
 
 
-def _moved_to(folder: Folder, entry: Entry) -> str | None:
+def _moved_to(folder: Folder, entry: IndexLine) -> str | None:
     """The one unlisted file of the folder that has its name, in another spelling or another subfolder."""
     listed = {other.path for other in folder.index.entries}
     name = slug(stem_of(entry.path).replace("_", "-"))
@@ -71,7 +71,7 @@ def _moved_to(folder: Folder, entry: Entry) -> str | None:
     return found[0] if len(found) == 1 else None
 
 
-def _following(folder: Folder, entry: Entry, moved: str) -> Operation:
+def _following(folder: Folder, entry: IndexLine, moved: str) -> Operation:
     draft, line = folder.draft, folder.index.lines[entry.line - 1]
     target = posixpath.relpath(moved, folder.index.folder)
     start, stop = entry.opening.span(entry.target_group)
@@ -79,19 +79,21 @@ def _following(folder: Folder, entry: Entry, moved: str) -> Operation:
     return Operation(
         "supersede",
         f"Point a line of {code(folder.shown)} at {code(target)}",
-        tuple(changing_lines(draft.snapshot, folder.index.path, {entry.line: [mended]}, draft.today, "its file moved")),
+        tuple(
+            change_lines_edits(draft.snapshot, folder.index.path, {entry.line: [mended]}, draft.today, "its file moved")
+        ),
         subject=(folder.index.path, entry.path, moved),
         evidence=(f"{entry.path[1:]} is not there, and {moved[1:]} is in no line of the index",),
     )
 
 
-def _dropping(folder: Folder, gone: list[Entry]) -> Operation:
+def _dropping(folder: Folder, gone: list[IndexLine]) -> Operation:
     draft, paths = folder.draft, sorted({entry.path for entry in gone})
     changes = folder.index.without(gone)
     return Operation(
         "prune",
         f"Stop listing {counted(len(paths), 'missing file')} in {code(folder.shown)}",
-        tuple(changing_lines(draft.snapshot, folder.index.path, changes, draft.today, "its file is gone")),
+        tuple(change_lines_edits(draft.snapshot, folder.index.path, changes, draft.today, "its file is gone")),
         subject=(folder.index.path, *paths),
         evidence=tuple(f"{path[1:]} is not in the repository" for path in paths),
     )

@@ -9,7 +9,7 @@ from memtend.consolidation.folders.style import metadata, type_of
 from memtend.consolidation.operation import Operation
 from memtend.memory.document import Document
 from memtend.memory.quoting import code
-from memtend.memory.tending import changing_lines, retiring_file
+from memtend.memory.tending import change_lines_edits, retire_file_edits
 
 _REASON = "the plan is finished"
 _PLAN = re.compile(r"(?i)(?<![a-z])(?:plans?|todos?|roadmap)(?![a-z])")
@@ -38,12 +38,12 @@ def plan_finished(draft: Draft, folders: Sequence[Folder]) -> None:
         sign = why_finished(topic, summary)
         if not sign or is_in_instructions(draft, topic):
             continue
-        edits = retiring_file(draft.snapshot, topic.path, draft.today, _REASON)
+        edits = retire_file_edits(draft.snapshot, topic.path, draft.today, _REASON)
         if folder:
             if not all(folder.is_free(entry.numbers) for entry in entries):
                 continue
             changes = folder.index.without(entries)
-            edits += changing_lines(draft.snapshot, folder.index.path, changes, draft.today, _REASON)
+            edits += change_lines_edits(draft.snapshot, folder.index.path, changes, draft.today, _REASON)
         title = f"Archive the finished plan {code(topic.path[1:])}"
         notes = ("If it holds a lesson that still applies, move that to another file first.",)
         draft.submit(Operation("prune", title, tuple(edits), subject=(topic.path,), evidence=(sign,), notes=notes))

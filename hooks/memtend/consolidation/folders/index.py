@@ -27,7 +27,7 @@ _RANGE = re.compile(r"([\w-]+)\*`?\s*(?:…|\.\.\.?|–|to|through)\s*`?([\w-]+)
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class IndexLine:
     """The text that stands for one file: a whole item, or its share of a line that lists several."""
 
     path: str
@@ -59,15 +59,15 @@ class Index:
         self.lines = document.lines
 
     @cached_property
-    def entries(self) -> list[Entry]:
+    def entries(self) -> list[IndexLine]:
         lines = enumerate(self.document.outline.visible, 1)
         return [entry for number, line in lines if ITEM.match(line) for entry in self._entries_on(number, line)]
 
-    def text_of(self, entry: Entry) -> str:
+    def text_of(self, entry: IndexLine) -> str:
         below = self.lines[entry.line : entry.line - 1 + entry.span] if entry.is_alone else []
         return " ".join([self.lines[entry.line - 1][entry.start : entry.stop], *map(str.strip, below)])
 
-    def without(self, entries: list[Entry]) -> dict[int, list[str]]:
+    def without(self, entries: list[IndexLine]) -> dict[int, list[str]]:
         """What each line becomes, by its number, when these entries go."""
         changes: dict[int, list[str]] = {}
         for number in {entry.line for entry in entries}:
@@ -81,7 +81,7 @@ class Index:
             changes[number] = [line[: on_line[0].start] + between.join(line[e.start : e.stop] for e in kept)]
         return changes
 
-    def _entries_on(self, number: int, line: str) -> Iterator[Entry]:
+    def _entries_on(self, number: int, line: str) -> Iterator[IndexLine]:
         marker = ITEM.match(line)
         assert marker, "only items are read"
         is_row = line.startswith("|")
@@ -92,9 +92,9 @@ class Index:
         for part, between in zip(parts[::2], [*parts[1::2], ""], strict=True):
             opening = _OPENING.match(line, start, start + len(part))
             if opening and (path := self._path_of(opening)):
-                yield Entry(path, number, span, start, start + len(part), opening, is_alone=len(parts) == 1)
+                yield IndexLine(path, number, span, start, start + len(part), opening, is_alone=len(parts) == 1)
             elif len(parts) > 1:
-                yield Entry("", number, span, start, start + len(part), opening or marker, is_alone=False)
+                yield IndexLine("", number, span, start, start + len(part), opening or marker, is_alone=False)
             start += len(part) + len(between)
 
     def _path_of(self, opening: re.Match[str]) -> str:

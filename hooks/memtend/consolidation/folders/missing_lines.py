@@ -6,12 +6,12 @@ from collections import defaultdict
 from memtend.checks.load_limits import first_line_cut
 from memtend.consolidation.folders.finished_plans import why_finished
 from memtend.consolidation.folders.folder import Folder, is_in_instructions
-from memtend.consolidation.folders.index import Entry, Index, names_file
+from memtend.consolidation.folders.index import Index, IndexLine, names_file
 from memtend.consolidation.folders.style import type_of
 from memtend.consolidation.operation import Operation
 from memtend.memory.document import Document
 from memtend.memory.quoting import code, counted
-from memtend.memory.tending import inserting_lines
+from memtend.memory.tending import insert_lines_edits
 from memtend.safety.screening import reads_as_planted
 from memtend.safety.secrets.scanner import find_secrets
 
@@ -26,7 +26,7 @@ def plan_missing_lines(folder: Folder) -> None:
         by_place[_place_for(folder, topic)].append(line)
     edits = []
     for after, added in by_place.items():
-        edits += inserting_lines(draft.snapshot, index.path, after=after, lines=[*_opening(index), *added])
+        edits += insert_lines_edits(draft.snapshot, index.path, after=after, lines=[*_opening(index), *added])
     paths = [topic.path for topic in lines]
     draft.submit(
         Operation(
@@ -81,7 +81,7 @@ def _place_for(folder: Folder, topic: Document) -> int:
     entries = [entry for entry in index.entries if entry.path in topics and taken.isdisjoint(entry.numbers)]
     outermost = [entry for entry in entries if not index.lines[entry.line - 1][0].isspace()] or entries
     alike = [entry for entry in outermost if _sort_of(topics[entry.path]) == _sort_of(topic)]
-    sections: dict[int, list[Entry]] = defaultdict(list)
+    sections: dict[int, list[IndexLine]] = defaultdict(list)
     for entry in alike or outermost:
         sections[_heading_above(index, entry.line)].append(entry)
     if not sections:

@@ -9,19 +9,19 @@ from itertools import count
 from memtend.checks.load_limits import first_line_cut
 from memtend.consolidation.folders.folder import Folder
 from memtend.consolidation.folders.index import ITEM
-from memtend.consolidation.operation import Kind, Operation
+from memtend.consolidation.operation import Operation, OperationKind
 from memtend.memory.document import Document
 from memtend.memory.edit import Edit
 from memtend.memory.names import slug
 from memtend.memory.quoting import code, counted
-from memtend.memory.tending import changing_lines
+from memtend.memory.tending import change_lines_edits
 
 _FILL = 0.85  # of the limit, so that the next few notes do not bring the question back
 _LEAST_MOVED = 8  # lines of a section; a smaller one is not worth a file
 _NAME_WORDS = 6
 _BOLD_LEAD = re.compile(r"[-*+] [^\w*\[]*\*\*([^*]+?)[.:]?\*\*")
 _MORE = "More memory"
-_MOVE: Kind = "merge"
+_MOVE: OperationKind = "merge"
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,7 +47,7 @@ def plan_overflow(folder: Folder) -> None:
     changes = {number: lines for move in moves for number, lines in _changes(folder, move).items()}
     edits = [_topic(folder, move) for move in moves]
     # The text stays in memory, so the archive needs no copy.
-    edits += (edit for edit in changing_lines(draft.snapshot, index.path, changes, draft.today, "") if edit.near)
+    edits += (edit for edit in change_lines_edits(draft.snapshot, index.path, changes, draft.today, "") if edit.near)
     moved = f"{counted(len(changes), 'line')} of {code(folder.shown)} to {counted(len(moves), 'topic file')}"
     evidence = f"{limit.agent} loads {limit.size:,} {limit.unit}, so nothing from line {line} of {len(index.lines)} on"
     # Once approved, the question may come again when the index has grown back.

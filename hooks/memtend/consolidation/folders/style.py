@@ -7,7 +7,7 @@ from collections import Counter
 from dataclasses import dataclass
 from urllib.parse import quote
 
-from memtend.consolidation.folders.index import ITEM, Entry, Index
+from memtend.consolidation.folders.index import ITEM, Index, IndexLine
 from memtend.memory.document import Document
 from memtend.memory.names import stem_of
 from memtend.memory.text import one_line
@@ -88,7 +88,7 @@ def _shortened(summary: str, room: int) -> str:
     return cut + "`" * (cut.count("`") % 2)
 
 
-def _style(index: Index, entry: Entry) -> Style:
+def _style(index: Index, entry: IndexLine) -> Style:
     line, opening = index.lines[entry.line - 1], entry.opening
     marker = ITEM.match(line)
     rest = line[opening.end() :]
@@ -103,7 +103,7 @@ def _style(index: Index, entry: Entry) -> Style:
     )
 
 
-def _link(entry: Entry) -> str:
+def _link(entry: IndexLine) -> str:
     opening = entry.opening
     if opening["wiki"]:
         return "[[{name}]]"

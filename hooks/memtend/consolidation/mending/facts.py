@@ -11,12 +11,12 @@ from memtend.memory.dates import find_date
 from memtend.memory.document import Document
 from memtend.memory.edit import Edit
 from memtend.memory.facts import Fact
-from memtend.memory.restamp import nested_lines, replacing, superseded_lines, with_fields
+from memtend.memory.restamp import nested_lines, replace_fact_edit, superseded_lines, with_fields
 from memtend.recheck.stale import Stale
 
 
 @dataclass(frozen=True, slots=True)
-class Passage:
+class FactLines:
     """What is mended or retired as one: a fact with all of its lines, or any other single line."""
 
     lines: tuple[StaleLine, ...]
@@ -30,24 +30,24 @@ class Passage:
     def mentions(self) -> list[Stale]:
         return [mention for line in self.lines for mention in line.mentions]
 
-    def keeping(self, mentions: Sequence[Stale]) -> "Passage":
+    def keeping(self, mentions: Sequence[Stale]) -> "FactLines":
         lines = (line.keeping(mention for mention in line.mentions if mention in mentions) for line in self.lines)
         return replace(self, lines=tuple(lines))
 
 
-def passages_in(document: Document, lines: Sequence[StaleLine]) -> list[Passage]:
+def passages_in(document: Document, lines: Sequence[StaleLine]) -> list[FactLines]:
     facts = () if layout.is_in_repository(document.path) else document.facts
     fact_at = {fact.line + offset: fact for fact in facts for offset in range(len(fact.lines))}
-    passages = [Passage((line,)) for line in lines if line.number not in fact_at]
+    passages = [FactLines((line,)) for line in lines if line.number not in fact_at]
     by_fact: dict[Fact, list[StaleLine]] = {}
     for line in lines:
         fact = fact_at.get(line.number)
         if fact and fact.is_live and fact.is_readable and (stated := _outside_the_bracket(line)).mentions:
             by_fact.setdefault(fact, []).append(_aged_by(fact, stated))
-    return passages + [Passage(tuple(own), fact) for fact, own in by_fact.items()]
+    return passages + [FactLines(tuple(own), fact) for fact, own in by_fact.items()]
 
 
-def superseding(passage: Passage, document: Document, today: date) -> Edit:
+def superseding(passage: FactLines, document: Document, today: date) -> Edit:
     """The change is dated by its commit, so that `recall --as-of` gives the name that the code had on that day."""
     fact = passage.fact
     assert fact, "only a fact has a history"
@@ -57,8 +57,8 @@ def superseding(passage: Passage, document: Document, today: date) -> Edit:
     lines = tuple(mended.get(number, text) for number, text in enumerate(fact.lines, fact.line))
     new = _dated(with_fields(replace(fact, lines=lines), {"last_touched": None, "flagged": None}), day)
     if any(other.lines == new for other in document.live_facts) and not nested_lines(fact, document):
-        return replacing(fact, *superseded_lines(fact, day))
-    return replacing(fact, *superseded_lines(fact, day), *new)
+        return replace_fact_edit(fact, *superseded_lines(fact, day))
+    return replace_fact_edit(fact, *superseded_lines(fact, day), *new)
 
 
 def _outside_the_bracket(line: StaleLine) -> StaleLine:

@@ -6,11 +6,11 @@ from itertools import count
 from typing import Literal
 
 from memtend.consolidation.draft import Draft
-from memtend.consolidation.mending.facts import Passage, passages_in, superseding
+from memtend.consolidation.mending.facts import FactLines, passages_in, superseding
 from memtend.consolidation.mending.lines import Leftover, StaleLine, located
 from memtend.consolidation.mending.retiring import is_only_about_the_gone
 from memtend.consolidation.mending.wording import evidence_for, title_for
-from memtend.consolidation.operation import Operation, about
+from memtend.consolidation.operation import Operation, subject_of
 from memtend.consolidation.proposing import proposal_id
 from memtend.consolidation.settle import mark_stale
 from memtend.memory import archive, layout
@@ -19,11 +19,11 @@ from memtend.memory.document import Document
 from memtend.memory.edit import Edit
 from memtend.memory.proposals import Proposal
 from memtend.memory.quoting import code
-from memtend.memory.tending import changing_lines
+from memtend.memory.tending import change_lines_edits
 from memtend.recheck.stale import Stale
 
 Action = Literal["version", "rename", "retire"]
-Question = tuple[Action, str]  # what is asked about one commit: each is one proposal
+MendProposal = tuple[Action, str]  # what is asked about one commit: each is one proposal
 
 _CONCERNS: dict[Action, str] = {
     "version": "The manifest gives another version now.",
@@ -43,7 +43,7 @@ def follow_renames(draft: Draft) -> None:
 
 def propose_mends(draft: Draft) -> None:
     held = _lines_held(draft) if draft.inputs.stale else set()
-    questions: dict[Question, list[Passage]] = {}
+    questions: dict[MendProposal, list[FactLines]] = {}
     for passage in _passages(draft):
         if any((line.path, line.text) in held for line in passage.lines) or _is_a_dead_index_line(passage):
             continue
@@ -65,7 +65,7 @@ def propose_mends(draft: Draft) -> None:
         draft.submit(operation)
 
 
-def _passages(draft: Draft) -> Iterator[Passage]:
+def _passages(draft: Draft) -> Iterator[FactLines]:
     by_file: dict[str, list[StaleLine]] = {}
     for line in draft.inputs.stale:
         by_file.setdefault(line.path, []).append(line)
@@ -80,31 +80,31 @@ def _document(draft: Draft, path: str) -> Document:
     return document
 
 
-def _following(draft: Draft, passage: Passage) -> Operation | None:
+def _following(draft: Draft, passage: FactLines) -> Operation | None:
     """The operation that needs no judgement, if the passage is a fact and all of its mends are certain."""
     fact, mends = passage.fact, _open_mends(draft, passage)
     if not (fact and mends and all(mention.is_certain for mention in mends)):
         return None
     edit = superseding(passage.keeping(mends), _document(draft, fact.path), draft.today)
-    subject = (about(fact), *(mention.replacement for mention in mends))
+    subject = (subject_of(fact), *(mention.replacement for mention in mends))
     title = f"Follow a rename in {code(fact.path)}"
     is_outside = bool(draft.provenance.of_fact(fact))
     return Operation("supersede", title, (edit,), subject, evidence_for(mends), source_derived=is_outside)
 
 
-def _open_mends(draft: Draft, passage: Passage) -> list[Stale]:
+def _open_mends(draft: Draft, passage: FactLines) -> list[Stale]:
     mends = (mention for line in passage.lines for mention in line.mends)
     return [mention for mention in mends if not _is_rejected(draft, _question(mention))]
 
 
-def _list_leftovers(draft: Draft, passage: Passage) -> None:
+def _list_leftovers(draft: Draft, passage: FactLines) -> None:
     for line in passage.lines:
         for leftover in (Leftover(line, mention) for mention in line.mentions if mention not in line.mends):
             if leftover.id not in draft.ledger.listed:
                 draft.leftovers.setdefault((leftover.id, line.number), leftover)
 
 
-def _is_a_dead_index_line(passage: Passage) -> bool:
+def _is_a_dead_index_line(passage: FactLines) -> bool:
     """It goes when its folder is put in order, whatever else it says."""
     if not layout.is_in_repository(passage.path) or posixpath.basename(passage.path) != INDEX:
         return False
@@ -112,13 +112,13 @@ def _is_a_dead_index_line(passage: Passage) -> bool:
     return any(mention.thing in topics and not mention.replacement for mention in passage.mentions)
 
 
-def _question(mention: Stale) -> Question:
+def _question(mention: Stale) -> MendProposal:
     if not mention.replacement:
         return "retire", mention.cause.commit
     return "version" if mention.kind == "version" else "rename", mention.cause.commit
 
 
-def _subject(draft: Draft, question: Question) -> tuple[str, ...]:
+def _subject(draft: Draft, question: MendProposal) -> tuple[str, ...]:
     """It names no line, so a rejection outlasts edits of the file. After an approval, more can be asked."""
     subject: tuple[str, ...] = question
     while (earlier := _asked(draft, subject)) and earlier.status == "approved":
@@ -130,12 +130,12 @@ def _asked(draft: Draft, subject: tuple[str, ...]) -> Proposal | None:
     return draft.earlier.get(proposal_id(Operation("mend", "", (), subject), draft.earlier))
 
 
-def _is_rejected(draft: Draft, question: Question) -> bool:
+def _is_rejected(draft: Draft, question: MendProposal) -> bool:
     earlier = _asked(draft, _subject(draft, question))
     return earlier is not None and earlier.status == "rejected"
 
 
-def _asking(draft: Draft, question: Question, passages: Sequence[Passage]) -> Operation:
+def _asking(draft: Draft, question: MendProposal, passages: Sequence[FactLines]) -> Operation:
     action = question[0]
     mentions = [mention for passage in passages for mention in passage.mentions]
     edits: list[Edit] = []
@@ -147,19 +147,19 @@ def _asking(draft: Draft, question: Question, passages: Sequence[Passage]) -> Op
     return Operation("mend", title, tuple(edits), subject, evidence_for(mentions), concerns=(_CONCERNS[action],))
 
 
-def _edits(draft: Draft, document: Document, passages: Sequence[Passage], *, retires: bool) -> Iterator[Edit]:
+def _edits(draft: Draft, document: Document, passages: Sequence[FactLines], *, retires: bool) -> Iterator[Edit]:
     if layout.is_in_repository(document.path):
         lines = [passage.lines[0] for passage in passages]
         changes = _removals(document, lines) if retires else {line.number: [line.mended] for line in lines}
         commits = dict.fromkeys(mention.cause.commit[:7] for line in lines for mention in line.mentions)
         reason = f"{archive.STALE} since {', '.join(commits)}"
-        yield from changing_lines(draft.snapshot, document.path, changes, draft.today, reason)
+        yield from change_lines_edits(draft.snapshot, document.path, changes, draft.today, reason)
         return
     for passage in passages:
         if passage.fact is None:
             yield Edit(document.path, remove=(passage.lines[0].text,), add=(passage.lines[0].mended,))
         elif retires:
-            yield from archive.archiving(passage.fact, draft.layout, draft.today, archive.STALE)
+            yield from archive.archive_fact_edits(passage.fact, draft.layout, draft.today, archive.STALE)
         else:
             yield superseding(passage, document, draft.today)
 

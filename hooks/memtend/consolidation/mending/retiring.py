@@ -2,7 +2,7 @@
 
 import re
 
-from memtend.consolidation.mending.facts import Passage
+from memtend.consolidation.mending.facts import FactLines
 from memtend.memory import layout
 from memtend.memory.document import Document
 from memtend.memory.restamp import nested_lines
@@ -26,7 +26,7 @@ _ANOTHER_CLAUSE = re.compile(
 _A_RULE = re.compile(r"(?i)\b(?:never|always|must|should|not|no|only|avoid|instead|unless|except|every)\b|n['’]t\b")
 
 
-def is_only_about_the_gone(passage: Passage, document: Document) -> bool:
+def is_only_about_the_gone(passage: FactLines, document: Document) -> bool:
     if not all(mention.was_true and not mention.replacement for mention in passage.mentions):
         return False
     text = _statement(passage, document)
@@ -55,7 +55,7 @@ def _says_one_thing(text: str, most_words: int) -> bool:
     return len(words) <= most_words and not text.rstrip("*_ ").endswith(":")
 
 
-def _statement(passage: Passage, document: Document) -> str | None:
+def _statement(passage: FactLines, document: Document) -> str | None:
     """The line without its marker, or None if the lines around it could not do without it."""
     if passage.fact:
         return None if nested_lines(passage.fact, document) else passage.fact.text

@@ -10,7 +10,7 @@ from memtend.safety.secrets.clause import Bond, Candidate, candidates
 from memtend.safety.secrets.labels import Label
 from memtend.safety.secrets.rule import Span, compiled, line_after, line_before
 from memtend.safety.secrets.tables import cells_below
-from memtend.safety.secrets.values import Shape, is_plain_prose, shape_of
+from memtend.safety.secrets.values import ValueShape, is_plain_prose, shape_of
 from memtend.safety.secrets.vocabulary import ATTRIBUTES, CHANGE_VERBS
 
 _REACH = 600
@@ -120,7 +120,7 @@ class LabelledValues:
 
     def _counts(self, candidate: Candidate) -> bool:
         shape = shape_of(candidate.value)
-        if shape is Shape.WORD and not (candidate.quoted or candidate.assigned):
+        if shape is ValueShape.WORD and not (candidate.quoted or candidate.assigned):
             return False
         shortest = self.label.suspects.get(candidate.bond, {}).get(shape)
         return shortest is not None and len(candidate.value) >= shortest
@@ -140,7 +140,7 @@ def _is_explained(text: str, suspect: Candidate) -> bool:
     """Whether the sentence shows a bare value to be something else."""
     if suspect.assigned:
         return False
-    if shape_of(suspect.value) in (Shape.MIXED, Shape.COMPOUND):
+    if shape_of(suspect.value) in (ValueShape.MIXED, ValueShape.COMPOUND):
         return context.is_an_adjective(text, suspect.end)
     return context.is_a_public_digest(text, suspect.start, suspect.end)
 
@@ -186,7 +186,7 @@ def _is_part_of_a_path(password: Candidate, user: str) -> bool:
     """Whether `ops/billing2` is more likely a place than a user and a password."""
     shape = shape_of(password.value)
     if password.value.islower() and (
-        shape in (Shape.MIXED, Shape.SLUG) or (shape is Shape.COMPOUND and user.endswith("/"))
+        shape in (ValueShape.MIXED, ValueShape.SLUG) or (shape is ValueShape.COMPOUND and user.endswith("/"))
     ):
         return user[:-1] not in ("admin", "root", "guest", "test")
-    return shape is Shape.DIGEST
+    return shape is ValueShape.DIGEST

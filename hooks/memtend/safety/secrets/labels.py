@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from memtend.safety.secrets.clause import Bond
-from memtend.safety.secrets.values import Shape
+from memtend.safety.secrets.values import ValueShape
 
-Suspects = Mapping[Bond, Mapping[Shape, int]]
+Suspects = Mapping[Bond, Mapping[ValueShape, int]]
 """For each way of being tied to the label, the shapes that count and their least length."""
 
 
@@ -27,44 +27,44 @@ def _split(text: str) -> tuple[str, ...]:
     return tuple(keyword.strip() for keyword in text.split(","))
 
 
-_UNMISTAKABLE = {Shape.CHOSEN: 6, Shape.RANDOM: 8}
-_LIKELY = _UNMISTAKABLE | {Shape.COMPOUND: 8}
-_POSSIBLE = _LIKELY | {Shape.MIXED: 6, Shape.SLUG: 6}
-_GENERATED = {Shape.RANDOM: 16, Shape.DIGEST: 32}
+_UNMISTAKABLE = {ValueShape.CHOSEN: 6, ValueShape.RANDOM: 8}
+_LIKELY = _UNMISTAKABLE | {ValueShape.COMPOUND: 8}
+_POSSIBLE = _LIKELY | {ValueShape.MIXED: 6, ValueShape.SLUG: 6}
+_GENERATED = {ValueShape.RANDOM: 16, ValueShape.DIGEST: 32}
 
 _PASSWORD: Suspects = {
-    Bond.STATED: _POSSIBLE | {Shape.DIGEST: 8, Shape.PHRASE: 12, Shape.NUMBER: 6, Shape.WORD: 6},
-    Bond.ADJACENT: _POSSIBLE | {Shape.DIGEST: 16},
+    Bond.STATED: _POSSIBLE | {ValueShape.DIGEST: 8, ValueShape.PHRASE: 12, ValueShape.NUMBER: 6, ValueShape.WORD: 6},
+    Bond.ADJACENT: _POSSIBLE | {ValueShape.DIGEST: 16},
     Bond.PAIRED: _POSSIBLE,
     Bond.OFFERED: _LIKELY,
     Bond.NEARBY: _UNMISTAKABLE,
 }
-_PASSPHRASE: Suspects = {**_PASSWORD, Bond.ADJACENT: _POSSIBLE | {Shape.DIGEST: 16, Shape.PHRASE: 20}}
+_PASSPHRASE: Suspects = {**_PASSWORD, Bond.ADJACENT: _POSSIBLE | {ValueShape.DIGEST: 16, ValueShape.PHRASE: 20}}
 _SHORT_PASSWORD: Suspects = {
     Bond.STATED: _POSSIBLE,
     Bond.ADJACENT: _POSSIBLE,
     Bond.PAIRED: _POSSIBLE,
 }
-_PIN: Suspects = {Bond.STATED: _UNMISTAKABLE | {Shape.NUMBER: 4}}
+_PIN: Suspects = {Bond.STATED: _UNMISTAKABLE | {ValueShape.NUMBER: 4}}
 _LOGIN: Suspects = {
     Bond.STATED: _UNMISTAKABLE,
     Bond.PAIRED: _POSSIBLE,
-    Bond.ADJACENT: {Shape.RANDOM: 20},
+    Bond.ADJACENT: {ValueShape.RANDOM: 20},
     Bond.OFFERED: _UNMISTAKABLE,
 }
 _SECRET: Suspects = {
-    Bond.STATED: _LIKELY | {Shape.MIXED: 8, Shape.DIGEST: 16},
-    Bond.ADJACENT: _GENERATED | {Shape.CHOSEN: 8},
+    Bond.STATED: _LIKELY | {ValueShape.MIXED: 8, ValueShape.DIGEST: 16},
+    Bond.ADJACENT: _GENERATED | {ValueShape.CHOSEN: 8},
     Bond.PAIRED: _GENERATED,
-    Bond.OFFERED: _GENERATED | {Shape.CHOSEN: 8},
+    Bond.OFFERED: _GENERATED | {ValueShape.CHOSEN: 8},
 }
 _KEY: Suspects = {
-    Bond.STATED: {Shape.RANDOM: 12, Shape.DIGEST: 24, Shape.CHOSEN: 8},
+    Bond.STATED: {ValueShape.RANDOM: 12, ValueShape.DIGEST: 24, ValueShape.CHOSEN: 8},
     Bond.ADJACENT: _GENERATED,
-    Bond.OFFERED: {Shape.RANDOM: 20},
+    Bond.OFFERED: {ValueShape.RANDOM: 20},
 }
-_GENERATED_ONLY: Suspects = {Bond.STATED: {Shape.RANDOM: 16}}
-_VENDOR: Suspects = {Bond.STATED: {Shape.RANDOM: 24, Shape.DIGEST: 32}}
+_GENERATED_ONLY: Suspects = {Bond.STATED: {ValueShape.RANDOM: 16}}
+_VENDOR: Suspects = {Bond.STATED: {ValueShape.RANDOM: 24, ValueShape.DIGEST: 32}}
 
 _PASSWORD_ELSEWHERE = """
     contraseña, contrasena, clave de acceso, contrasenya, passwort, kennwort, passwörter, mot de passe,
@@ -121,17 +121,25 @@ LABELS = (
     Label("secret/password", _split("wifi key, wi-fi key, wlan key, wpa key"), _SHORT_PASSWORD),
     Label("secret/password", ("psk",), {Bond.STATED: _PASSWORD[Bond.STATED], Bond.ADJACENT: _LIKELY}),
     Label("secret/password", ("pass",), _SHORT_PASSWORD, only_after=_PASS_AS_A_NOUN),
-    Label("secret/password", ("mnemonic",), {Bond.STATED: {Shape.PHRASE: 60}}, phrases=True),  # a wallet's 12 words
+    Label(
+        "secret/password", ("mnemonic",), {Bond.STATED: {ValueShape.PHRASE: 60}}, phrases=True
+    ),  # a wallet's 12 words
     Label("secret/password", _split("pin code, passcode, door code, access code, alarm code, cvv, cvc"), _PIN),
     Label("secret/password", ("pin",), _PIN, ambiguous=True),
     Label("secret/password", _split(_LOGINS), _LOGIN),
     Label("secret/password", _split(_GETTING_IN), {**_LOGIN, Bond.OFFERED: _LIKELY}, only_after=_OUTSIDE_A_NAME),
-    Label("secret/password", ("credential", "creds"), {**_LOGIN, Bond.STATED: _UNMISTAKABLE | {Shape.COMPOUND: 10}}),
+    Label(
+        "secret/password", ("credential", "creds"), {**_LOGIN, Bond.STATED: _UNMISTAKABLE | {ValueShape.COMPOUND: 10}}
+    ),
     Label("secret/credential", _split(_SECRETS), _SECRET),
     Label("secret/credential", _split("token, bearer, authorization, credential, pat"), _KEY, ambiguous=True),
     Label("secret/credential", ("key",), _KEY, only_after=_SAYS_WHICH_KEY, ambiguous=True),
     Label("secret/credential", ("key",), _GENERATED_ONLY, ambiguous=True),
-    Label("secret/credential", ("auth",), {Bond.STATED: {Shape.RANDOM: 16, Shape.CHOSEN: 8}, Bond.PAIRED: _LIKELY}),
+    Label(
+        "secret/credential",
+        ("auth",),
+        {Bond.STATED: {ValueShape.RANDOM: 16, ValueShape.CHOSEN: 8}, Bond.PAIRED: _LIKELY},
+    ),
     Label("secret/credential", ("wandb login",), {Bond.ADJACENT: _GENERATED}),
     Label("secret/credential", _split(_KEY_ELSEWHERE), _KEY, inflected=True, ambiguous=True),
     Label("secret/credential", _split(_VENDORS_WITHOUT_PREFIX), _VENDOR, ambiguous=True),

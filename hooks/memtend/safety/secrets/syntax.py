@@ -6,11 +6,11 @@ import re
 from memtend.safety.secrets.context import is_open
 from memtend.safety.secrets.placeholders import is_placeholder_token
 from memtend.safety.secrets.rule import Rule, compiled, line_before
-from memtend.safety.secrets.values import Shape, is_wordy, shape_of
+from memtend.safety.secrets.values import ValueShape, is_wordy, shape_of
 
-_UNMISTAKABLE = (Shape.CHOSEN, Shape.RANDOM)
-_LIKELY = (*_UNMISTAKABLE, Shape.COMPOUND, Shape.DIGEST)
-_POSSIBLE = (*_LIKELY, Shape.MIXED, Shape.SLUG, Shape.PHRASE)
+_UNMISTAKABLE = (ValueShape.CHOSEN, ValueShape.RANDOM)
+_LIKELY = (*_UNMISTAKABLE, ValueShape.COMPOUND, ValueShape.DIGEST)
+_POSSIBLE = (*_LIKELY, ValueShape.MIXED, ValueShape.SLUG, ValueShape.PHRASE)
 
 _KEY_BLOCK = r"""(?x)
     -{4,5}[ ]?BEGIN[A-Z0-9 ]{0,30}[ ]PRIVATE[ ]KEY(?:[ ]BLOCK)?[ ]?-{4,5}
@@ -51,7 +51,7 @@ def _is_url_password(match: re.Match[str]) -> bool:
         return False
     if re.fullmatch(_LOCAL_HOST, match["host"]):
         return shape in _LIKELY
-    return shape is not Shape.HARMLESS
+    return shape is not ValueShape.HARMLESS
 
 
 def _is_basic_credential(match: re.Match[str]) -> bool:
@@ -59,7 +59,7 @@ def _is_basic_credential(match: re.Match[str]) -> bool:
         user, _, password = base64.b64decode(match["secret"].rstrip("=") + "==").decode().partition(":")
     except ValueError:
         return False
-    return user != "Aladdin" and (shape_of(password) is not Shape.HARMLESS or shape_of(user) is Shape.RANDOM)
+    return user != "Aladdin" and (shape_of(password) is not ValueShape.HARMLESS or shape_of(user) is ValueShape.RANDOM)
 
 
 def _is_possible(match: re.Match[str]) -> bool:
@@ -76,7 +76,7 @@ def _is_account_password(match: re.Match[str]) -> bool:
 
 def _follows_a_mail_address(match: re.Match[str]) -> bool:
     user = line_before(match.string, match.start(), 80).rpartition(" ")[2]
-    return "@" in user[1:] and shape_of(match["secret"]) in (*_UNMISTAKABLE, Shape.COMPOUND)
+    return "@" in user[1:] and shape_of(match["secret"]) in (*_UNMISTAKABLE, ValueShape.COMPOUND)
 
 
 def _is_unmistakable(match: re.Match[str]) -> bool:
@@ -91,9 +91,13 @@ def _is_generated(match: re.Match[str]) -> bool:
 def _is_unknown_token(match: re.Match[str]) -> bool:
     prefix, body = match["prefix"], match["secret"]
     shape = shape_of(body)
-    if shape not in (Shape.RANDOM, Shape.DIGEST) or re.search(_ID_PREFIXES, prefix) or _is_called_an_id(match):
+    if (
+        shape not in (ValueShape.RANDOM, ValueShape.DIGEST)
+        or re.search(_ID_PREFIXES, prefix)
+        or _is_called_an_id(match)
+    ):
         return False
-    if shape is Shape.DIGEST:  # shorter ones are ids, and after a word 40 digits are a commit
+    if shape is ValueShape.DIGEST:  # shorter ones are ids, and after a word 40 digits are a commit
         is_bare = prefix.endswith("_") and len(body) >= (48 if is_wordy(prefix) else 40)
         return is_bare or re.search(_MARKS_OF_A_DIGEST, prefix) is not None
     if not _is_generated(match):

@@ -13,7 +13,7 @@ from memtend.safety.secrets.vocabulary import (
 )
 
 
-class Shape(Enum):
+class ValueShape(Enum):
     """What a value could be, from harmless to unmistakable."""
 
     HARMLESS = auto()  # a placeholder, path, date, version, name in code or technical term
@@ -75,21 +75,21 @@ _LONGEST_WORD = 18
 
 
 @lru_cache(maxsize=4096)
-def shape_of(value: str) -> Shape:
+def shape_of(value: str) -> ValueShape:
     if value.isdecimal():
-        return Shape.HARMLESS if len(set(value)) == 1 or re.fullmatch(_COMPACT_DATE, value) else Shape.NUMBER
+        return ValueShape.HARMLESS if len(set(value)) == 1 or re.fullmatch(_COMPACT_DATE, value) else ValueShape.NUMBER
     if len(value) < _SHORTEST or is_placeholder(value):
-        return Shape.HARMLESS
+        return ValueShape.HARMLESS
     if value.lower() in FAMOUS_PASSWORDS:
-        return Shape.MIXED
+        return ValueShape.MIXED
     if " " in value:
         return _shape_of_words(value.split())
     if re.fullmatch(_HARMLESS, value):
-        return Shape.HARMLESS
+        return ValueShape.HARMLESS
     if re.fullmatch(_DIGEST, value) and not value.isalpha():
-        return Shape.HARMLESS if is_placeholder_token(value) else Shape.DIGEST
+        return ValueShape.HARMLESS if is_placeholder_token(value) else ValueShape.DIGEST
     if _is_random(value):
-        return Shape.HARMLESS if is_placeholder_token(value) else Shape.RANDOM
+        return ValueShape.HARMLESS if is_placeholder_token(value) else ValueShape.RANDOM
     return _shape_of_typed(value)
 
 
@@ -142,29 +142,29 @@ def _is_random(value: str) -> bool:
     return len(re.findall(_PIECES, value)) >= 4
 
 
-def _shape_of_words(words: list[str]) -> Shape:
+def _shape_of_words(words: list[str]) -> ValueShape:
     lowered = {word.lower() for word in words}
     if len(words) < 3 or not all(word.isalnum() for word in words):
-        return Shape.HARMLESS
+        return ValueShape.HARMLESS
     if lowered & FUNCTION_WORDS or lowered & STATE_WORDS or lowered & TECHNICAL_WORDS:
-        return Shape.HARMLESS
-    return Shape.PHRASE
+        return ValueShape.HARMLESS
+    return ValueShape.PHRASE
 
 
-def _shape_of_typed(value: str) -> Shape:
+def _shape_of_typed(value: str) -> ValueShape:
     """Tell what a person made up from the names of things."""
     words = [piece.lower() for piece in re.findall(_PIECES, value) if piece.isalpha()]
     has_digit = any(char.isdigit() for char in value)
     has_symbol = not _PASSWORD_SYMBOLS.isdisjoint(value)
     if not words or "/" in value:
-        return Shape.HARMLESS
+        return ValueShape.HARMLESS
     if "+" in value and words[-1] in TECHNICAL_WORDS:  # OAuth2+PKCE
-        return Shape.HARMLESS
+        return ValueShape.HARMLESS
     if has_symbol and has_digit:
-        return Shape.CHOSEN
+        return ValueShape.CHOSEN
     if has_symbol:
         is_a_type = value[-1] in "?*=" or STATE_WORDS.issuperset(words)  # String?, String!
-        return Shape.HARMLESS if is_a_type or value == value.lower() else Shape.MIXED
+        return ValueShape.HARMLESS if is_a_type or value == value.lower() else ValueShape.MIXED
     if has_digit:
         return _shape_with_digits(value, words)
     if "-" in value:
@@ -172,34 +172,34 @@ def _shape_of_typed(value: str) -> Shape:
     return _shape_of_letters(value, words)
 
 
-def _shape_with_digits(value: str, words: list[str]) -> Shape:
+def _shape_with_digits(value: str, words: list[str]) -> ValueShape:
     technical = [word for word in words if word in TECHNICAL_WORDS]
     if not value.isalnum() and not (FUNCTION_WORDS | STATE_WORDS).isdisjoint(words):
-        return Shape.HARMLESS
+        return ValueShape.HARMLESS
     if technical and not value.isalnum():
         # billing-db-2 names a thing; Staging-Otter-42 was chosen.
-        return Shape.MIXED if value.istitle() and len(words) > len(technical) else Shape.HARMLESS
+        return ValueShape.MIXED if value.istitle() and len(words) > len(technical) else ValueShape.HARMLESS
     if all(word in technical or len(word) < 3 or (technical and word in STATE_WORDS) for word in words):
         padded = re.search(r"\d{3}$", value) and not re.search(_STANDARD_NUMBER, value)
-        return Shape.MIXED if padded and technical else Shape.HARMLESS
+        return ValueShape.MIXED if padded and technical else ValueShape.HARMLESS
     if technical:
-        return Shape.HARMLESS if len(technical) > 1 or re.search(r"V\d+$", value) else Shape.MIXED
+        return ValueShape.HARMLESS if len(technical) > 1 or re.search(r"V\d+$", value) else ValueShape.MIXED
     mixed_case = value not in (value.lower(), value.upper())
     elaborate = mixed_case or len(words) >= 3 or re.fullmatch(r"[a-z]{4,}\d{3,}", value)
     if "-" in value and not mixed_case:
-        return Shape.SLUG
-    return Shape.COMPOUND if len(value) >= 8 and elaborate else Shape.MIXED
+        return ValueShape.SLUG
+    return ValueShape.COMPOUND if len(value) >= 8 and elaborate else ValueShape.MIXED
 
 
-def _shape_of_letters(value: str, words: list[str]) -> Shape:
+def _shape_of_letters(value: str, words: list[str]) -> ValueShape:
     if not value.isalpha() or any(word in STATE_WORDS or word in TECHNICAL_WORDS for word in words):
-        return Shape.HARMLESS
+        return ValueShape.HARMLESS
     if value[0].islower() and not value.islower():  # a name in code
-        return Shape.HARMLESS
+        return ValueShape.HARMLESS
     if any(len(word) < 3 for word in words):  # GetPwUid
-        return Shape.HARMLESS
+        return ValueShape.HARMLESS
     if len(words) >= 3 or len(value) > _LONGEST_WORD:
-        return Shape.PHRASE if value.isascii() else Shape.HARMLESS
+        return ValueShape.PHRASE if value.isascii() else ValueShape.HARMLESS
     if value.lower() in FUNCTION_WORDS or value.isupper() or value.endswith(("ed", "able", "ly")):
-        return Shape.HARMLESS
-    return Shape.WORD
+        return ValueShape.HARMLESS
+    return ValueShape.WORD
