@@ -21,10 +21,10 @@ def check(
 ) -> dict[str, Any]:
     """Check the named files, the index, or all memory in the work tree. Findings are returned, not raised."""
     from memtend.checks.finding import ALL
-    from memtend.commands import check as command
+    from memtend.commands.check import run as command
     from memtend.errors import MemtendError
-    from memtend.memory.spelling import one_of
     from memtend.render.findings import as_json
+    from memtend.text.spelling import one_of
 
     for name in set(only or ()) - set(ALL):
         raise MemtendError(f"{name!r} is not a check", one_of(name, ALL))
@@ -34,8 +34,8 @@ def check(
 
 def consolidate(*, dry_run: bool = False, today: date | None = None, instance: Path | None = None) -> dict[str, Any]:
     """Turn captures and corrections into memory, in one commit."""
-    from memtend.adapters.workspace import open_workspace
-    from memtend.commands import consolidate as command
+    from memtend.adapters.store.workspace import open_workspace
+    from memtend.commands.consolidate import run as command
 
     workspace = open_workspace(instance)
     return command.consolidate(workspace, today, dry_run=dry_run).as_json(workspace.prefix)
@@ -53,7 +53,7 @@ def remember(
     instance: Path | None = None,
 ) -> dict[str, Any]:
     """Capture a fact as `observed`. What the guards turn down is under `skipped`."""
-    from memtend.adapters.workspace import open_workspace
+    from memtend.adapters.store.workspace import open_workspace
     from memtend.commands import remember as command
 
     workspace = open_workspace(instance)
@@ -65,7 +65,7 @@ def remember(
 
 def search(query: str, *, n: int = 10, as_of: date | None = None, instance: Path | None = None) -> dict[str, Any]:
     """What `memtend recall` finds. Each hit cites its file and line."""
-    from memtend.adapters.workspace import open_workspace
+    from memtend.adapters.store.workspace import open_workspace
     from memtend.commands import recall as command
 
     workspace = open_workspace(instance)

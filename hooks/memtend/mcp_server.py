@@ -12,7 +12,7 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 from pydantic import Field
 
-from memtend.adapters.workspace import Workspace, open_workspace
+from memtend.adapters.store.workspace import Workspace, open_workspace
 from memtend.commands.apply import apply
 from memtend.commands.boot import boot
 from memtend.commands.correct import correct
@@ -21,10 +21,10 @@ from memtend.commands.recall import DEFAULT_HITS, hits_as_json, recall
 from memtend.commands.remember import remember
 from memtend.commands.why import why
 from memtend.errors import MemtendError
-from memtend.memory.dates import BadDate, parse_date
-from memtend.memory.tags import TAGS
+from memtend.memory.state.tags import TAGS
 from memtend.render.why import why_json
 from memtend.safety.secrets.scanner import mask_secrets
+from memtend.text.dates import BadDate, parse_date
 from memtend.version import __version__
 
 INSTRUCTIONS = (

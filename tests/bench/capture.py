@@ -12,7 +12,7 @@ import time
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
-from memtend.adapters.workspace import open_workspace
+from memtend.adapters.store.workspace import open_workspace
 from memtend.capture.guards import screen, screen_guess
 from memtend.commands.trust import endpoint_named
 from tests.support import transcripts

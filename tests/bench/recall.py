@@ -11,10 +11,10 @@ from statistics import mean
 from unittest import mock
 
 from memtend.adapters.index.local_model import is_installed
-from memtend.adapters.workspace import open_workspace
+from memtend.adapters.store.workspace import open_workspace
 from memtend.commands.recall import recall
-from memtend.memory.names import stem_of, title_of
-from memtend.recall.english import STOP_WORDS
+from memtend.text.english import STOP_WORDS
+from memtend.text.names import stem_of, title_of
 from tests.support.repo import Repo
 
 TODAY = date(2026, 6, 7)

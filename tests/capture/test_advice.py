@@ -6,9 +6,9 @@ from unittest import mock
 
 import pytest
 
-from memtend.adapters.workspace import open_workspace
+from memtend.adapters.store.workspace import open_workspace
 from memtend.capture.advice import Advice
-from memtend.commands.advise import gather_advice
+from memtend.commands.consolidate.advice import gather_advice
 from memtend.consolidation.comments import comment_edits
 from memtend.memory.snapshot import Snapshot
 from tests.support.samples import correction, fact

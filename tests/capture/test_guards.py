@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memtend.capture.cues import Cue, has
 from memtend.capture.guards import screen, screen_guess
 from memtend.capture.skips import Reason
+from memtend.text.cues import Cue, has
 from tests.bench.capture import score_extractor, score_guards
 from tests.support.samples import fake_token
 

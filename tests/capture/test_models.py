@@ -5,9 +5,9 @@ from datetime import date
 
 import pytest
 
-from memtend.adapters.models import Model
-from memtend.capture.passages import WINDOW_BYTES
-from memtend.memory.config import Endpoint
+from memtend.adapters.models.client import Model
+from memtend.capture.extraction.excerpts import WINDOW_BYTES
+from memtend.memory.config.settings import Endpoint
 from tests.support.repo import TODAY
 from tests.support.samples import capture, fact, fake_token
 from tests.support.scripted_model import Reply, configure

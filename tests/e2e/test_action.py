@@ -7,7 +7,7 @@ import tomllib
 
 from filelock import FileLock
 
-from memtend.memory.text import digest
+from memtend.text.lines import digest
 from tests.support.cache import cache_folder
 from tests.support.repo import PROJECT_ROOT
 from tests.support.tools import missing, require

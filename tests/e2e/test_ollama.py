@@ -10,10 +10,10 @@ from datetime import date
 import httpx
 import pytest
 
-from memtend.adapters.models import Model, ModelFailure
-from memtend.capture import prompts
-from memtend.memory.config import Endpoint
-from memtend.memory.tags import TAGS
+from memtend.adapters.models.client import Model, ModelFailure
+from memtend.capture.extraction import prompts
+from memtend.memory.config.settings import Endpoint
+from memtend.memory.state.tags import TAGS
 from tests.support.cache import cache_folder
 from tests.support.samples import fake_token
 from tests.support.scripted_model import configure

@@ -6,8 +6,8 @@ from unittest import mock
 
 import pytest
 
-from memtend.adapters.forge import Forge
-from memtend.adapters.remote import DEPTHS, Remote
+from memtend.adapters.forges.forge import Forge
+from memtend.adapters.forges.remote import DEPTHS, Remote
 from memtend.errors import MemtendError
 from tests.support.gitea import Gitea
 from tests.support.repo import TODAY

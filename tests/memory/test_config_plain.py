@@ -1,8 +1,8 @@
 import pytest
 from pydantic import TypeAdapter
 
-from memtend.memory.config import Config
-from memtend.memory.config_plain import plain_config
+from memtend.memory.config.plain import plain_config
+from memtend.memory.config.settings import Config
 
 ENDPOINT = {"url": "http://127.0.0.1:1", "model": "small", "api": "openai", "daily_tokens": "0", "roles": ["embed"]}
 

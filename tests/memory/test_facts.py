@@ -2,9 +2,9 @@ from datetime import date
 
 import pytest
 
-from memtend.memory.dates import BadDate, parse_date
+from memtend.matching.sameness import restates, same_fact
 from memtend.memory.document import Document
-from memtend.memory.sameness import restates, same_fact
+from memtend.text.dates import BadDate, parse_date
 
 JUNE_2 = date(2026, 6, 2)
 

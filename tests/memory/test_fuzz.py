@@ -6,25 +6,25 @@ from contextlib import suppress
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from memtend.consolidation.contrast import contrast_in
-from memtend.memory.backup import read_backup_rule
-from memtend.memory.capture_reader import read_captures
-from memtend.memory.captures import Capture, render_capture
-from memtend.memory.config_reader import read_config
-from memtend.memory.correction_edits import close_correction_edit, record_correction_edit
-from memtend.memory.corrections import Correction, read_corrections
+from memtend.matching.contrast import contrast_in
+from memtend.memory.captures.capture import Capture, render_capture
+from memtend.memory.captures.items import CapturedFact, Loop, Summary
+from memtend.memory.captures.reader import read_captures
+from memtend.memory.config.backup import read_backup_rule
+from memtend.memory.config.reader import read_config
 from memtend.memory.diff import BadDiff, parse_diff, render_diff
 from memtend.memory.document import Document
 from memtend.memory.edit import Edit
-from memtend.memory.facts import Fact, fact_line
-from memtend.memory.items import CapturedFact, Loop, Summary
+from memtend.memory.facts.fact import Fact, fact_line
 from memtend.memory.links import links_in
 from memtend.memory.proposals import read_proposal
 from memtend.memory.restamp import superseded_lines, with_fields
 from memtend.memory.snapshot import Snapshot
-from memtend.memory.tables import add_row_edit, read_state
-from memtend.memory.text import one_line, splice
+from memtend.memory.state.correction_edits import close_correction_edit, record_correction_edit
+from memtend.memory.state.corrections import Correction, read_corrections
+from memtend.memory.state.tables import add_row_edit, read_state
 from memtend.review.hand_edits import edits_between
+from memtend.text.lines import one_line, splice
 
 DAY = dt.date(2026, 6, 2)
 PIECES = [

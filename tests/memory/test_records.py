@@ -2,12 +2,12 @@
 
 import pytest
 
-from memtend.memory.capture_reader import read_captures
-from memtend.memory.config_reader import read_config
-from memtend.memory.correction_edits import close_correction_edit
-from memtend.memory.corrections import read_corrections
+from memtend.memory.captures.reader import read_captures
+from memtend.memory.config.reader import read_config
 from memtend.memory.document import Document
 from memtend.memory.edit import apply_edit
+from memtend.memory.state.correction_edits import close_correction_edit
+from memtend.memory.state.corrections import read_corrections
 
 
 def document(text, path="log/runs/a.md"):

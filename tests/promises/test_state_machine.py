@@ -15,7 +15,7 @@ from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
 
-from memtend.adapters.journal import Journal
+from memtend.adapters.store.journal import Journal
 from memtend.memory.document import Document
 from tests.support.repo import WEEK, Repo
 from tests.support.samples import capture, fake_token

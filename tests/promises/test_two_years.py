@@ -11,7 +11,7 @@ from datetime import date, timedelta
 from pathlib import Path
 from unittest import mock
 
-from memtend.consolidation import intake
+from memtend.consolidation.intake import pending as intake
 from tests.support.repo import WEEK, Repo
 from tests.support.samples import capture, fact
 

@@ -1,8 +1,8 @@
 import pytest
 
-from memtend.adapters.git import Git
-from memtend.adapters.trees import StoredTree
-from memtend.commands.recheck import recheck
+from memtend.adapters.git.repository import Git
+from memtend.adapters.store.trees import StoredTree
+from memtend.commands.check.recheck import recheck
 
 ALL = [("tools/glaze.sh", "tools/check.sh"), ("fetch_potter", ""), ("18", "20")]
 

@@ -1,10 +1,10 @@
 import pytest
 
-from memtend.adapters.git import Git
-from memtend.adapters.trees import WorkTree
+from memtend.adapters.git.repository import Git
+from memtend.adapters.store.trees import WorkTree
 from memtend.checks.selection import Selection
-from memtend.commands.check_fix import fix
-from memtend.commands.check_stale import stale_in_work_tree
+from memtend.commands.check.fix import fix
+from memtend.commands.check.stale import stale_in_work_tree
 
 LINE = b"- Run `tools/glaze.sh`\n"
 

@@ -2,7 +2,7 @@
 
 from datetime import date
 
-from memtend.adapters.workspace import open_workspace
+from memtend.adapters.store.workspace import open_workspace
 from memtend.consolidation.draft import Draft
 from memtend.consolidation.operation import Operation
 from memtend.memory.tending import change_lines_edits

@@ -6,13 +6,21 @@ from dataclasses import dataclass, field
 from memtend.capture.guards import TextKind, screen, screen_guess, skip
 from memtend.capture.known import PROJECT, USER, Known, KnownFact
 from memtend.capture.skips import FORGOTTEN_FACT, Reason, Skip
+from memtend.matching.sameness import same_fact
 from memtend.memory import layout
-from memtend.memory.items import CapturedCorrection, CapturedFact, Item, SkippedNote, Sourced, Summary, TypedOperation
-from memtend.memory.names import slug
-from memtend.memory.sameness import same_fact
-from memtend.memory.trust import TRUST, at_most
+from memtend.memory.captures.items import (
+    CapturedCorrection,
+    CapturedFact,
+    Item,
+    SkippedNote,
+    Sourced,
+    Summary,
+    TypedOperation,
+)
+from memtend.memory.facts.trust import TRUST, at_most
 from memtend.safety.provenance import Provenance
 from memtend.safety.secrets.scanner import find_secrets
+from memtend.text.names import slug
 
 MOST_OPERATIONS = 16
 _URGENT = ("append_correction", "remove_memory")

@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from typing import Literal
 
 from memtend.capture import grammar, shapes
-from memtend.capture.cues import Cue, has
-from memtend.capture.sentences import own_words
 from memtend.capture.skips import Reason, Skip
 from memtend.safety.secrets.scanner import find_secrets, mask_secrets
+from memtend.text.cues import Cue, has
+from memtend.text.sentences import own_words
 
 TextKind = Literal["project", "shared", "agent", "user", "entity", "correction", "record"]
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Mapping
 
-from memtend.capture.sentences import prose_lines, split_line
-from memtend.memory.sameness import normalized_tokens
+from memtend.matching.sameness import normalized_tokens
+from memtend.text.sentences import prose_lines, split_line
 
 
 class Instructions:

@@ -5,22 +5,22 @@ from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
 
-from memtend.capture.importers.copies import copies_named
 from memtend.capture.instructions import Instructions
+from memtend.importing.copies import copies_named
+from memtend.matching.lookup import look_up
+from memtend.matching.sameness import Gist, content_words, normalized_tokens
 from memtend.memory import archive, layout
-from memtend.memory.capture_reader import read_captures
-from memtend.memory.dates import date_in
+from memtend.memory.captures.items import CapturedFact, Item, Sourced, TypedOperation
+from memtend.memory.captures.reader import read_captures
 from memtend.memory.document import Document
-from memtend.memory.facts import Fact
-from memtend.memory.items import CapturedFact, Item, Sourced, TypedOperation
+from memtend.memory.facts.fact import Fact
+from memtend.memory.facts.trust import TRUST
 from memtend.memory.ledger import read_ledger
 from memtend.memory.links import bare_name
-from memtend.memory.lookup import look_up
-from memtend.memory.names import fold_key, slug, stem_of
-from memtend.memory.sameness import Gist, content_words, normalized_tokens
 from memtend.memory.snapshot import Snapshot
-from memtend.memory.trust import TRUST
 from memtend.safety.provenance import is_marked
+from memtend.text.dates import date_in
+from memtend.text.names import fold_key, slug, stem_of
 
 PROJECT = "project"
 USER = "user"

@@ -12,8 +12,8 @@ from memtend.capture.replies import find_json
 from memtend.capture.skips import Reason, Skip
 from memtend.capture.transcripts.turns import Record, mapping, mappings, string
 from memtend.errors import MemtendError
-from memtend.memory.capture_reader import describe
-from memtend.memory.items import Item, TypedOperation
+from memtend.memory.captures.items import Item, TypedOperation
+from memtend.memory.captures.reader import describe
 from memtend.safety.secrets.scanner import find_secrets
 
 AnItem = TypeVar("AnItem", bound=Item)

@@ -10,10 +10,10 @@ from memtend.checks.finding import Finding
 from memtend.checks.limits import Usage, judged
 from memtend.checks.sizes import body_chars, body_lines, chars_in, estimate_tokens, first_line_past
 from memtend.memory import layout
-from memtend.memory.config import Budgets
+from memtend.memory.config.settings import Budgets
 from memtend.memory.document import Document
-from memtend.memory.globs import matches
 from memtend.memory.snapshot import Snapshot
+from memtend.text.globs import matches
 
 _PAST_IT = "this is the first line past it"
 

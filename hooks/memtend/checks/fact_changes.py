@@ -6,10 +6,10 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from memtend.checks.change import Change
+from memtend.matching.sameness import Gist, content_words, normalized_tokens
 from memtend.memory import layout
 from memtend.memory.document import Document
-from memtend.memory.facts import Fact, Identity
-from memtend.memory.sameness import Gist, content_words, normalized_tokens
+from memtend.memory.facts.fact import Fact, Identity
 
 _MOST_COMPARED = 50
 

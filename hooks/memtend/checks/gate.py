@@ -14,7 +14,7 @@ from memtend.memory.document import Document
 from memtend.memory.snapshot import Snapshot
 
 if TYPE_CHECKING:
-    from memtend.memory.config import Budgets
+    from memtend.memory.config.settings import Budgets
 
 
 def check_change(
@@ -51,7 +51,7 @@ def check_agent_files(change: Change, only: Collection[str], budgets: "Budgets |
     if "budget" in only:
         from memtend.checks.budget import check_file_budgets
         from memtend.checks.load_limits import check_load_limits
-        from memtend.memory.config import Budgets
+        from memtend.memory.config.settings import Budgets
 
         findings += [*check_file_budgets(change, budgets or Budgets()), *check_load_limits(change)]
     if "schema" in only:
@@ -79,11 +79,11 @@ def approved_for_agents(change: Change, only: Collection[str]) -> dict[str, list
 
 def budgets_of(config: Document | None) -> "Budgets":
     """The defaults when config.md is wrong, which the schema check reports."""
-    from memtend.memory.config import Budgets
+    from memtend.memory.config.settings import Budgets
 
     if config is None or "budgets" not in config.text.lower():
         return Budgets()
-    from memtend.memory.config_reader import read_config
+    from memtend.memory.config.reader import read_config
 
     return read_config(config)[0].budgets
 

@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from memtend.checks.budget import budget_chars_in
-from memtend.memory.dates import parse_date
 from memtend.memory.document import Document
-from memtend.memory.fact_reader import fault_from
+from memtend.memory.facts.reader import fault_from
+from memtend.memory.facts.trust import ORIGINS, parse_confidence, parse_origin
 from memtend.memory.faults import Fault
-from memtend.memory.spelling import nearest
-from memtend.memory.trust import ORIGINS, parse_confidence, parse_origin
+from memtend.text.dates import parse_date
+from memtend.text.spelling import nearest
 
 
 @dataclass(frozen=True, slots=True)

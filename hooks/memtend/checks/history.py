@@ -9,7 +9,7 @@ from memtend.checks.finding import Finding, shortened
 from memtend.checks.leaks import leaking_lines, leaks
 from memtend.memory import layout
 from memtend.memory.document import Document
-from memtend.memory.facts import Fact
+from memtend.memory.facts.fact import Fact
 
 
 def check_facts_kept(change: Change, facts: FactChanges, approvals: Approvals) -> Iterator[Finding]:
@@ -78,7 +78,7 @@ def check_captures_kept(change: Change) -> Iterator[Finding]:
 
 def _items(document: Document | None) -> dict[str, int]:
     """The digest of each captured item, and the line of its capture."""
-    from memtend.memory.capture_reader import read_captures
+    from memtend.memory.captures.reader import read_captures
 
     captures = read_captures(document).captures if document else ()
     return {capture.digest_of(item): capture.line for capture in captures for item in capture.items}

@@ -5,9 +5,9 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from memtend.checks.headers import FIELDS
-from memtend.memory.config import Config
-from memtend.memory.items import CapturedCorrection, CapturedFact, Commitment, SkippedNote, TypedOperation
-from memtend.memory.tags import TAGS
+from memtend.memory.captures.items import CapturedCorrection, CapturedFact, Commitment, SkippedNote, TypedOperation
+from memtend.memory.config.settings import Config
+from memtend.memory.state.tags import TAGS
 
 Schema = dict[str, Any]
 _DIALECT = "https://json-schema.org/draft/2020-12/schema"

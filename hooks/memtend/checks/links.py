@@ -4,14 +4,14 @@ import posixpath
 import re
 from collections.abc import Iterator
 
+from memtend.agents.agent_files import INDEX
 from memtend.checks.finding import Finding, shortened
 from memtend.memory import layout
-from memtend.memory.agent_files import INDEX
 from memtend.memory.document import Document
 from memtend.memory.links import Link, bare_name, linked_path, links_in
-from memtend.memory.names import slug, stem_of
 from memtend.memory.snapshot import Snapshot
-from memtend.memory.spelling import did_you_mean
+from memtend.text.names import slug, stem_of
+from memtend.text.spelling import did_you_mean
 
 _TEMPLATE = r"[{}<>$*…]|\.\.\.|^\s|^$"
 _MOST_NAMES_TO_COMPARE = 2000

@@ -5,12 +5,12 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
+from memtend.agents.agent_files import has_persona
 from memtend.checks.change import Change
 from memtend.checks.finding import Finding
 from memtend.checks.limits import Usage, judged
 from memtend.checks.ratchet import ratcheted
 from memtend.checks.sizes import first_line_past
-from memtend.memory.agent_files import has_persona
 from memtend.memory.document import Document
 from memtend.memory.snapshot import Snapshot
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from memtend.memory import layout
-from memtend.memory.config_mark import is_config
+from memtend.memory.config.mark import is_config
 from memtend.memory.document import Document
 from memtend.memory.faults import Fault
 
@@ -16,13 +16,13 @@ def record_faults(document: Document) -> Iterator[tuple[str, Iterable[Fault]]]:
     """The kind of record that the file holds, if any, and its faults."""
     path = document.path
     if path == layout.CONFIG:
-        from memtend.memory.config_reader import read_config
+        from memtend.memory.config.reader import read_config
 
         yield "config", read_config(document)[1] if is_config(document) else [Fault(1, *_NOT_A_CONFIG)]
     elif path == layout.CORRECTIONS:
         yield "correction", _correction_faults(document)
     elif path in layout.TABLES:
-        from memtend.memory.tables import read_state
+        from memtend.memory.state.tables import read_state
 
         yield "table", read_state(document).faults
     elif path.startswith(f"{layout.RUNS}/"):
@@ -35,7 +35,7 @@ def record_faults(document: Document) -> Iterator[tuple[str, Iterable[Fault]]]:
 
 
 def _correction_faults(document: Document) -> Iterator[Fault]:
-    from memtend.memory.corrections import read_corrections
+    from memtend.memory.state.corrections import read_corrections
 
     log = read_corrections(document)
     yield from log.faults
@@ -47,9 +47,9 @@ def _correction_faults(document: Document) -> Iterator[Fault]:
 
 
 def _capture_faults(document: Document) -> Iterator[Fault]:
-    from memtend.memory.capture_reader import read_captures
-    from memtend.memory.corrections import is_placeholder
-    from memtend.memory.items import CapturedCorrection
+    from memtend.memory.captures.items import CapturedCorrection
+    from memtend.memory.captures.reader import read_captures
+    from memtend.memory.state.corrections import is_placeholder
 
     log = read_captures(document)
     yield from log.faults

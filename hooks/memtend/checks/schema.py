@@ -8,14 +8,14 @@ from memtend.checks.finding import Finding, shortened
 from memtend.checks.headers import header_faults
 from memtend.checks.links import broken_links
 from memtend.checks.records import record_faults
+from memtend.matching.sameness import same_fact
 from memtend.memory import layout
-from memtend.memory.bracket import find_bracket, read_bracket
 from memtend.memory.document import Document
-from memtend.memory.facts import Fact
+from memtend.memory.facts.bracket import find_bracket, read_bracket
+from memtend.memory.facts.fact import Fact
 from memtend.memory.faults import Fault
-from memtend.memory.sameness import same_fact
 from memtend.memory.snapshot import Snapshot
-from memtend.memory.text import is_editable
+from memtend.text.lines import is_editable
 
 _PARENTHESES = re.compile(r"\([^()\n]*\)")
 _KEYED_SCOPES = (*layout.STEERING, "semantic")

@@ -7,9 +7,9 @@ from memtend.checks.finding import Finding
 from memtend.checks.waivers import waiver_for
 from memtend.memory.document import Document
 from memtend.memory.snapshot import Snapshot
-from memtend.memory.text import digest, is_editable
 from memtend.safety.secrets.catalog import TITLES
 from memtend.safety.secrets.scanner import Secret, find_secrets
+from memtend.text.lines import digest, is_editable
 
 # In an image or an archive, chance alone spells a label such as "pw" before some noise.
 _GUESSED_FROM_A_WORD = ("secret/password", "secret/credential")

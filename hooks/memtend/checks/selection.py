@@ -4,8 +4,8 @@ import posixpath
 from collections.abc import Collection, Container, Iterable
 from dataclasses import dataclass, field
 
+from memtend.agents.agent_files import is_agent_file, landmarks
 from memtend.memory import layout
-from memtend.memory.agent_files import is_agent_file, landmarks
 
 # The files that define scripts, by the kind of script.
 MANIFESTS = {"package": ("package.json",), "recipe": ("Makefile", "GNUmakefile", "makefile", "justfile", "Justfile")}

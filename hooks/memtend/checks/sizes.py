@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from itertools import accumulate
 
 from memtend.memory.document import Document
-from memtend.memory.text import nfc
+from memtend.text.lines import nfc
 
 _CODE_OR_COMMENT = r"(?s)`[^`\n]*`|<!--.*?(?:-->|\Z)"
 _REMOVED = "\0"

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from memtend.checks.finding import Finding
 from memtend.memory.document import Document
 from memtend.memory.snapshot import Snapshot
-from memtend.memory.text import digest, is_editable
 from memtend.safety.hidden import find_hidden
 from memtend.safety.planted import find_planted
+from memtend.text.lines import digest, is_editable
 
 HIDDEN_UNICODE = "policy/hidden-unicode"
 

@@ -8,12 +8,12 @@ from memtend.checks.approvals import Approvals
 from memtend.checks.change import Change
 from memtend.checks.fact_changes import FactChanges
 from memtend.checks.finding import Finding
+from memtend.matching.sameness import content_words, normalized_tokens, prefilter_token, same_specifics, without_subject
 from memtend.memory import layout
 from memtend.memory.document import Document
-from memtend.memory.facts import Fact
-from memtend.memory.sameness import content_words, normalized_tokens, prefilter_token, same_specifics, without_subject
+from memtend.memory.facts.fact import Fact
+from memtend.memory.facts.trust import TRUST, origin_named
 from memtend.memory.snapshot import Snapshot
-from memtend.memory.trust import TRUST, origin_named
 from memtend.safety.provenance import Provenance, is_marked
 
 _RULE = "policy/origin-raised"
@@ -102,8 +102,8 @@ class _Confirmations:
 
     @cached_property
     def _texts(self) -> set[str]:
-        from memtend.memory.capture_reader import read_captures
-        from memtend.memory.items import CapturedCorrection, CapturedFact, TypedOperation
+        from memtend.memory.captures.items import CapturedCorrection, CapturedFact, TypedOperation
+        from memtend.memory.captures.reader import read_captures
 
         provenance = Provenance(self._snapshot)
         texts = set()

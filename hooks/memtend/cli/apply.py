@@ -4,12 +4,12 @@ import argparse
 import sys
 from pathlib import Path
 
-from memtend.adapters.files import read_capped
-from memtend.adapters.workspace import open_workspace
+from memtend.adapters.store.files import read_capped
+from memtend.adapters.store.workspace import open_workspace
 from memtend.cli.captured import add_shared_options, report
 from memtend.commands.apply import apply
 from memtend.errors import MemtendError
-from memtend.memory.text import MAX_FILE_BYTES, decode
+from memtend.text.lines import MAX_FILE_BYTES, decode
 
 EXAMPLE = """memtend apply operations.json
 echo '{"operations": [{"op": "upsert_project_fact", "value": "The cache is Valkey"}]}' | memtend apply -"""

@@ -3,7 +3,7 @@
 import argparse
 from datetime import date
 
-from memtend.adapters.workspace import Workspace, open_workspace
+from memtend.adapters.store.workspace import Workspace, open_workspace
 from memtend.cli import options
 from memtend.cli.output import confirm, note, say, say_json
 from memtend.cli.proposals import after_editing, carry_out, show, show_edited

@@ -2,7 +2,7 @@
 
 import argparse
 
-from memtend.adapters.workspace import open_workspace
+from memtend.adapters.store.workspace import open_workspace
 from memtend.cli import options
 from memtend.cli.output import say, say_json
 from memtend.cli.progress import ProgressLine

@@ -2,7 +2,7 @@
 
 import argparse
 
-from memtend.capture.outcome import CaptureResult
+from memtend.capture.result import CaptureResult
 from memtend.cli import options
 from memtend.cli.output import note, say, say_json
 from memtend.render.captured import closing_lines, saved_lines, skipped_lines

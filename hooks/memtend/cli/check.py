@@ -6,8 +6,8 @@ import sys
 from functools import partial
 
 from memtend.checks.finding import ALL
-from memtend.commands.check import Report, check
-from memtend.memory.spelling import one_of
+from memtend.commands.check.run import Report, check
+from memtend.text.spelling import one_of
 
 EXAMPLE = """\
 memtend check                        # all memory in the work tree

@@ -2,15 +2,15 @@
 
 import argparse
 
-from memtend.adapters.workspace import open_workspace
+from memtend.adapters.store.workspace import open_workspace
 from memtend.cli import options
 from memtend.cli.output import note, say, say_json
-from memtend.commands.backup import BRANCH
-from memtend.commands.consolidate import RunResult, consolidate
+from memtend.commands.consolidate.backup import BRANCH
+from memtend.commands.consolidate.run import RunResult, consolidate
 from memtend.memory import layout
-from memtend.memory.quoting import counted
 from memtend.render.leftovers import leftovers_markdown
 from memtend.render.run import MOST_LISTED, applied_lines, left_out_lines, plain, proposed_lines
+from memtend.text.quoting import counted
 
 EXAMPLE = "memtend consolidate --dry-run\nmemtend consolidate --pr    # in the scheduled job"
 

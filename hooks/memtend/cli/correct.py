@@ -2,11 +2,11 @@
 
 import argparse
 
-from memtend.adapters.workspace import open_workspace
+from memtend.adapters.store.workspace import open_workspace
 from memtend.cli.captured import add_shared_options, report
 from memtend.commands.correct import correct
-from memtend.memory.tags import TAGS
-from memtend.memory.trust import ORIGINS
+from memtend.memory.facts.trust import ORIGINS
+from memtend.memory.state.tags import TAGS
 
 EXAMPLE = """memtend correct "Title is CTO, not VP Engineering" --tag fact --entity people/mara-voss
 memtend correct "Check that each migration has a rollback" --tag omission --skill review --rule"""

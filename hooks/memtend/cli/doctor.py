@@ -6,7 +6,7 @@ from dataclasses import asdict
 from memtend.cli import options
 from memtend.cli.output import say, say_json
 from memtend.commands.doctor.examine import examine
-from memtend.memory.quoting import counted
+from memtend.text.quoting import counted
 
 EXAMPLE = "memtend doctor\nGITHUB_TOKEN=$(gh auth token) memtend doctor"
 _STYLES = {"ok": "green", "note": "yellow", "problem": "red"}

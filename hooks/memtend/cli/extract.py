@@ -7,12 +7,12 @@ from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
 
-from memtend.adapters.transcripts import Transcript
-from memtend.adapters.workspace import open_workspace
+from memtend.adapters.store.workspace import open_workspace
+from memtend.adapters.transcripts.opening import Transcript
 from memtend.cli.captured import add_shared_options, report
 from memtend.cli.output import note
-from memtend.commands.extract import OnProgress, Reading, extract
-from memtend.memory.quoting import counted
+from memtend.commands.extract.run import OnProgress, Reading, extract
+from memtend.text.quoting import counted
 
 EXAMPLE = """memtend extract                 # this repository's unread transcripts
 memtend extract session.jsonl notes.md --dry-run"""

@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 from memtend.cli.output import say, say_json
-from memtend.commands.check import Report
-from memtend.memory.text import one_line
+from memtend.commands.check.run import Report
 from memtend.render import findings as render
 from memtend.safety.secrets.scanner import mask_secrets
+from memtend.text.lines import one_line
 
 
 def print_findings(report: Report, style: str) -> None:

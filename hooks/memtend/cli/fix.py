@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from memtend.adapters.git import Git
+from memtend.adapters.git.repository import Git
 from memtend.checks.stale import finding_for
 from memtend.cli.output import note
-from memtend.commands.check import Report
-from memtend.commands.check_fix import fix
+from memtend.commands.check.fix import fix
+from memtend.commands.check.run import Report
 
 
 def fix_and_tell(report: Report) -> Report | None:

@@ -2,7 +2,7 @@
 
 import argparse
 
-from memtend.adapters.workspace import open_workspace
+from memtend.adapters.store.workspace import open_workspace
 from memtend.cli.captured import add_shared_options, report
 from memtend.commands.forget import forget
 

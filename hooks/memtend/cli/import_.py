@@ -6,12 +6,12 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from memtend.adapters.agents.stores import Store
-from memtend.adapters.workspace import Workspace, open_workspace
+from memtend.adapters.store.workspace import Workspace, open_workspace
 from memtend.cli import options
 from memtend.cli.output import confirm, say, say_json
 from memtend.commands.import_ import Imported, find_importable, import_stores
-from memtend.consolidation.imports import Account, ImportFate
-from memtend.memory.quoting import counted
+from memtend.consolidation.operations.imports import Account, ImportFate
+from memtend.text.quoting import counted
 
 EXAMPLE = """\
 memtend import --dry-run             # see what there is, and where it would go

@@ -5,8 +5,8 @@ import argparse
 from memtend.cli import options
 from memtend.cli.output import say
 from memtend.commands.import_ import find_importable
-from memtend.commands.init import Setup, init
-from memtend.memory.quoting import counted
+from memtend.commands.init.run import Setup, init
+from memtend.text.quoting import counted
 
 EXAMPLE = "memtend init --minimal\nmemtend init --source https://github.com/OWNER/memtend"
 

@@ -116,7 +116,7 @@ def _run(words: list[str]) -> int:
         return 0
     name = words.pop(_command_position(words))
     if name not in COMMANDS:
-        from memtend.memory.spelling import did_you_mean
+        from memtend.text.spelling import did_you_mean
 
         raise MemtendError(f"there is no command {name!r}", f"{did_you_mean(name, COMMANDS)}See `memtend --help`.")
     parser = command_parser(name)

@@ -21,7 +21,7 @@ def add_yes(parser: argparse.ArgumentParser) -> None:
 
 
 def day(text: str) -> date:
-    from memtend.memory.dates import parse_date
+    from memtend.text.dates import parse_date
 
     try:
         return parse_date(text)

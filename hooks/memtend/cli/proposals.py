@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
 
-from memtend.adapters.editor import edited
-from memtend.adapters.workspace import Workspace
+from memtend.adapters.git.editor import edited
+from memtend.adapters.store.workspace import Workspace
 from memtend.cli.output import say, say_diff, say_json
 from memtend.commands.decide import decide
 from memtend.errors import MemtendError

@@ -4,7 +4,7 @@ import argparse
 import re
 import sys
 
-from memtend.adapters.workspace import Workspace, open_workspace
+from memtend.adapters.store.workspace import Workspace, open_workspace
 from memtend.cli import options
 from memtend.cli.output import note, say, say_json
 from memtend.cli.progress import ProgressLine

@@ -2,7 +2,7 @@
 
 import argparse
 
-from memtend.adapters.workspace import open_workspace
+from memtend.adapters.store.workspace import open_workspace
 from memtend.cli import options
 from memtend.cli.output import note
 from memtend.cli.proposals import carry_out

@@ -2,10 +2,10 @@
 
 import argparse
 
-from memtend.adapters.workspace import open_workspace
+from memtend.adapters.store.workspace import open_workspace
 from memtend.cli.captured import add_shared_options, report
 from memtend.commands.remember import remember
-from memtend.memory.trust import ORIGINS
+from memtend.memory.facts.trust import ORIGINS
 
 EXAMPLE = """memtend remember "Tests run with pnpm test" --key test_command
 memtend remember "Leads procurement" --entity people/ines-duarte --source "review call"

@@ -4,15 +4,15 @@ import argparse
 import sys
 from datetime import date
 
-from memtend.adapters.workspace import Workspace, open_workspace
+from memtend.adapters.store.workspace import Workspace, open_workspace
 from memtend.cli import options
 from memtend.cli.output import ask, note, say, say_json
 from memtend.cli.proposals import after_editing, carry_out, proposal_json, show, show_edited
 from memtend.commands.decide import find, pending
 from memtend.errors import MemtendError
 from memtend.memory.proposals import Proposal
-from memtend.memory.quoting import counted
 from memtend.review.decisions import Decision
+from memtend.text.quoting import counted
 
 EXAMPLE = "memtend review\nmemtend review --json"
 _CHOICES = {word[0]: word for word in ("approve", "edit", "reject", "skip", "quit")}

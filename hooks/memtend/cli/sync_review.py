@@ -2,11 +2,11 @@
 
 import argparse
 
-from memtend.adapters.workspace import open_workspace
+from memtend.adapters.store.workspace import open_workspace
 from memtend.cli import options
 from memtend.cli.output import note, say, say_json
 from memtend.cli.workflow import add_summary, set_outputs
-from memtend.commands.sync_review import Synced, sync_review
+from memtend.commands.pull_request.sync import Synced, sync_review
 
 EXAMPLE = "memtend sync-review\nmemtend sync-review --check"
 EXIT_DISAGREE = 1

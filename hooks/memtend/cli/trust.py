@@ -2,12 +2,12 @@
 
 import argparse
 
-from memtend.adapters.model_trust import TRUST_VARIABLE, grant_for, is_loopback, record_trust
-from memtend.adapters.workspace import open_workspace
+from memtend.adapters.models.trust import TRUST_VARIABLE, grant_for, is_loopback, record_trust
+from memtend.adapters.store.workspace import open_workspace
 from memtend.cli import options
 from memtend.cli.output import confirm, say
 from memtend.commands.trust import endpoint_named
-from memtend.memory.config import Endpoint
+from memtend.memory.config.settings import Endpoint
 
 EXAMPLE = """memtend trust tunnel
 memtend trust tunnel --remove"""

@@ -2,7 +2,7 @@
 
 import argparse
 
-from memtend.adapters.workspace import open_workspace
+from memtend.adapters.store.workspace import open_workspace
 from memtend.cli import options
 from memtend.cli.output import confirm, say, say_json
 from memtend.commands.undo import Undone, undo

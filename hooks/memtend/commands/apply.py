@@ -2,11 +2,11 @@
 
 from datetime import date
 
-from memtend.adapters.workspace import Workspace
-from memtend.capture.outcome import CaptureResult
+from memtend.adapters.store.workspace import Workspace
+from memtend.capture.result import CaptureResult
 from memtend.capture.typed import parse_typed
 from memtend.commands.capture import Recorder
-from memtend.memory.trust import at_most
+from memtend.memory.facts.trust import at_most
 
 
 def apply(

@@ -4,8 +4,8 @@ import os
 from dataclasses import dataclass
 from datetime import date
 
-from memtend.adapters.transaction import transaction
-from memtend.adapters.workspace import Workspace
+from memtend.adapters.store.transaction import transaction
+from memtend.adapters.store.workspace import Workspace
 from memtend.checks.gate import check_change
 from memtend.errors import MemtendError
 from memtend.memory import layout

@@ -9,13 +9,13 @@ from memtend.adapters.index import queries
 from memtend.adapters.index.agents_files import refresh_agents_files
 from memtend.adapters.index.database import with_index
 from memtend.adapters.index.refresh import Progress, no_progress, refresh
-from memtend.adapters.workspace import Workspace
-from memtend.memory.text import one_line
+from memtend.adapters.store.workspace import Workspace
 from memtend.recall.kinds import owner_name
 from memtend.recall.packing import SHARES, Boot, best_first, pack, share_of
 from memtend.recall.passages import PassageKind
 from memtend.recall.ranking import Hit, relevance
 from memtend.recall.terms import query_terms
+from memtend.text.lines import one_line
 
 _LEAST_TOKENS_A_FACT = 4
 _MOST_CANDIDATES = 1_000_000

@@ -4,22 +4,22 @@ import secrets
 from collections.abc import Iterable, Sequence
 from datetime import date
 
-from memtend.adapters.files import write_atomically
-from memtend.adapters.instruction_files import read_instructions
-from memtend.adapters.workspace import Workspace
+from memtend.adapters.store.files import write_atomically
+from memtend.adapters.store.instruction_files import read_instructions
+from memtend.adapters.store.workspace import Workspace
 from memtend.capture.admission import Admission, Gatekeeper, note_of
 from memtend.capture.instructions import Instructions
 from memtend.capture.known import Known
-from memtend.capture.outcome import CaptureResult
+from memtend.capture.result import CaptureResult
 from memtend.capture.skips import Reason, Skip
 from memtend.commands import user_memory
 from memtend.errors import MemtendError
 from memtend.memory import layout
-from memtend.memory.captures import Capture, render_capture
-from memtend.memory.items import CapturedFact, Item, Summary
-from memtend.memory.names import slug
+from memtend.memory.captures.capture import Capture, render_capture
+from memtend.memory.captures.items import CapturedFact, Item, Summary
 from memtend.safety.provenance import Provenance
 from memtend.safety.secrets.scanner import find_secrets
+from memtend.text.names import slug
 
 
 class Recorder:

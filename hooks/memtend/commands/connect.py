@@ -12,8 +12,8 @@ from pathlib import Path
 from memtend.adapters.agents.entries import UnreadableSettingsError, present_sections
 from memtend.adapters.agents.stores import shown_path
 from memtend.adapters.agents.wiring import AGENTS, Agent, Launch, SettingsFile
-from memtend.adapters.files import write_atomically
-from memtend.adapters.workspace import Workspace, find_instances
+from memtend.adapters.store.files import write_atomically
+from memtend.adapters.store.workspace import Workspace, find_instances
 from memtend.errors import MemtendError
 
 _THE_FILE_ITSELF = ""

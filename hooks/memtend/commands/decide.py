@@ -3,19 +3,19 @@
 from collections.abc import Sequence
 from datetime import date
 
-from memtend.adapters.transaction import transaction
-from memtend.adapters.workspace import Workspace
+from memtend.adapters.store.transaction import transaction
+from memtend.adapters.store.workspace import Workspace
 from memtend.consolidation.settle import settle_edits
 from memtend.errors import MemtendError
 from memtend.memory import layout
 from memtend.memory.edit import StaleEdit
 from memtend.memory.proposals import Proposal
-from memtend.memory.quoting import counted
 from memtend.memory.snapshot import Snapshot
-from memtend.memory.spelling import did_you_mean
 from memtend.review.candidates import candidate_proposals, is_candidate
 from memtend.review.decisions import Decision, apply_decision
 from memtend.safety.secrets.scanner import mask_secrets
+from memtend.text.quoting import counted
+from memtend.text.spelling import did_you_mean
 
 _SHORTEST_PREFIX = 4
 

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
 
-from memtend.adapters.git import Git
-from memtend.adapters.workspace import Workspace
+from memtend.adapters.git.repository import Git
+from memtend.adapters.store.workspace import Workspace
 from memtend.errors import MemtendError
 from memtend.memory import layout
 from memtend.memory.layout import DEFAULT_PREFIX

@@ -5,14 +5,14 @@ from datetime import date
 from pathlib import Path
 
 from memtend.adapters.agents.stores import shown_path
-from memtend.adapters.workspace import Workspace
+from memtend.adapters.store.workspace import Workspace
 from memtend.capture.known import USER
-from memtend.capture.outcome import CaptureResult
+from memtend.capture.result import CaptureResult
 from memtend.capture.typed import validated
 from memtend.commands import user_memory
 from memtend.commands.capture import Recorder, require_text
 from memtend.memory import layout
-from memtend.memory.items import TypedOperation
+from memtend.memory.captures.items import TypedOperation
 
 
 def forget(

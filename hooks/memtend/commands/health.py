@@ -3,9 +3,9 @@
 from dataclasses import replace
 from datetime import date
 
-from memtend.adapters.workspace import Workspace
-from memtend.commands.backup import is_overdue
-from memtend.consolidation.health import Health, assess
+from memtend.adapters.store.workspace import Workspace
+from memtend.commands.consolidate.backup import is_overdue
+from memtend.review.health import Health, assess
 
 
 def health(workspace: Workspace, today: date | None = None) -> Health:

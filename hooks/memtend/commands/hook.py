@@ -5,8 +5,8 @@ import os
 
 from memtend.adapters.agents import hooks
 from memtend.adapters.agents.hooks import HookInput
-from memtend.adapters.git import Git
-from memtend.adapters.workspace import open_workspace
+from memtend.adapters.git.repository import Git
+from memtend.adapters.store.workspace import open_workspace
 
 
 def session_start(agent: str, given: HookInput, instance: str | None) -> dict[str, object]:

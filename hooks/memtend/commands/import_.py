@@ -6,23 +6,23 @@ from datetime import date
 from pathlib import Path
 
 from memtend.adapters.agents.stores import Store, find_stores, shown_path, stores_at
-from memtend.adapters.files import read_capped
-from memtend.adapters.transaction import transaction
-from memtend.adapters.workspace import Workspace, holds_instance
-from memtend.capture.importers.copies import copies_in, source_of
-from memtend.capture.importers.kinds import StoreFile, is_instructions, is_instructions_path
-from memtend.capture.importers.personal_lines import with_personal_lines_apart
+from memtend.adapters.store.files import read_capped
+from memtend.adapters.store.transaction import transaction
+from memtend.adapters.store.workspace import Workspace, holds_instance
 from memtend.checks.change import Change
 from memtend.checks.finding import ALL, Finding
 from memtend.checks.gate import check_agent_files
-from memtend.commands.check import check
+from memtend.commands.check.run import check
 from memtend.consolidation.draft import Draft
-from memtend.consolidation.imports import Account, plan_import
 from memtend.consolidation.operation import Plan
+from memtend.consolidation.operations.imports import Account, plan_import
 from memtend.errors import MemtendError
+from memtend.importing.copies import copies_in, source_of
+from memtend.importing.kinds import StoreFile, is_instructions, is_instructions_path
+from memtend.importing.personal_lines import with_personal_lines_apart
 from memtend.memory import layout
-from memtend.memory.quoting import counted
 from memtend.memory.snapshot import Snapshot
+from memtend.text.quoting import counted
 
 
 @dataclass(frozen=True, slots=True)

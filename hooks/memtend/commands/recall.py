@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from datetime import date
 from functools import partial
 
-from memtend.adapters.files import WorkTreeFiles
 from memtend.adapters.index import queries
 from memtend.adapters.index.agents_files import refresh_agents_files
 from memtend.adapters.index.database import DamagedIndexError, with_index
@@ -14,13 +13,14 @@ from memtend.adapters.index.embedders import Embedder, choose_embedder, is_insis
 from memtend.adapters.index.local_model import ModelUnavailableError
 from memtend.adapters.index.refresh import Progress, no_progress, refresh
 from memtend.adapters.index.vectors import Vectors
-from memtend.adapters.workspace import Workspace
+from memtend.adapters.store.files import WorkTreeFiles
+from memtend.adapters.store.workspace import Workspace
 from memtend.errors import MemtendError
 from memtend.memory import layout
 from memtend.memory.snapshot import Snapshot
-from memtend.memory.text import one_line
 from memtend.recall.ranking import Hit, focused, ranked, relevance, without_copies
 from memtend.recall.terms import query_terms
+from memtend.text.lines import one_line
 
 DEFAULT_HITS = 10
 _CANDIDATES = 200  # from each of the two searches, beyond the hits asked for

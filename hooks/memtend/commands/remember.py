@@ -2,14 +2,14 @@
 
 from datetime import date
 
-from memtend.adapters.workspace import Workspace
+from memtend.adapters.store.workspace import Workspace
 from memtend.capture.guards import screen_unfolded
-from memtend.capture.outcome import CaptureResult
+from memtend.capture.result import CaptureResult
 from memtend.capture.skips import FORGOTTEN_FACT
 from memtend.capture.typed import validated
 from memtend.commands.capture import Recorder, require_name, require_text
 from memtend.errors import MemtendError
-from memtend.memory.items import CapturedFact
+from memtend.memory.captures.items import CapturedFact
 
 
 def remember(

@@ -2,14 +2,14 @@
 
 from datetime import date
 
-from memtend.adapters.workspace import Workspace
-from memtend.capture.outcome import CaptureResult
+from memtend.adapters.store.workspace import Workspace
+from memtend.capture.result import CaptureResult
 from memtend.commands.capture import Recorder
 from memtend.errors import MemtendError
+from memtend.matching.sameness import normalized_tokens
 from memtend.memory import layout
-from memtend.memory.facts import Fact
-from memtend.memory.items import CapturedFact
-from memtend.memory.sameness import normalized_tokens
+from memtend.memory.captures.items import CapturedFact
+from memtend.memory.facts.fact import Fact
 from memtend.memory.snapshot import Snapshot
 from memtend.recall.history import facts_named
 from memtend.safety.provenance import is_marked

@@ -1,10 +1,10 @@
 """Find the endpoint that a person means to trust."""
 
-from memtend.adapters.workspace import Workspace
+from memtend.adapters.store.workspace import Workspace
 from memtend.errors import MemtendError
 from memtend.memory import layout
-from memtend.memory.config import Endpoint
-from memtend.memory.spelling import did_you_mean
+from memtend.memory.config.settings import Endpoint
+from memtend.text.spelling import did_you_mean
 
 
 def endpoint_named(workspace: Workspace, name: str) -> Endpoint:

@@ -4,8 +4,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 
-from memtend.adapters.transaction import transaction
-from memtend.adapters.workspace import Workspace
+from memtend.adapters.store.transaction import transaction
+from memtend.adapters.store.workspace import Workspace
 from memtend.consolidation.undo import UNDO, UndoPlan, entries_added, plan_undo
 from memtend.errors import MemtendError
 from memtend.memory import layout

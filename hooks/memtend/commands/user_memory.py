@@ -3,18 +3,18 @@
 from collections.abc import Iterable, Sequence
 from datetime import date
 
-from memtend.adapters.files import write_atomically
-from memtend.adapters.transaction import IGNORE_EVERYTHING, transaction
-from memtend.adapters.workspace import Workspace
-from memtend.capture.importers.copies import forgetting_copy
-from memtend.capture.outcome import CaptureResult
+from memtend.adapters.store.files import write_atomically
+from memtend.adapters.store.transaction import IGNORE_EVERYTHING, transaction
+from memtend.adapters.store.workspace import Workspace
+from memtend.capture.result import CaptureResult
 from memtend.errors import MemtendError
+from memtend.importing.copies import forgetting_copy
+from memtend.matching.sameness import same_fact
 from memtend.memory import archive, layout
+from memtend.memory.captures.items import CapturedFact
 from memtend.memory.document import Document
 from memtend.memory.edit import Edit, StaleEdit
-from memtend.memory.facts import Fact, fact_line
-from memtend.memory.items import CapturedFact
-from memtend.memory.sameness import same_fact
+from memtend.memory.facts.fact import Fact, fact_line
 from memtend.memory.snapshot import Snapshot
 
 _PREAMBLE = ("# Proposed user memory", "", "No agent acts on these until you approve them: see `memtend review`.")

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import date
 
-from memtend.adapters.workspace import Workspace
+from memtend.adapters.store.workspace import Workspace
 from memtend.consolidation.overlay import with_pending
 from memtend.errors import MemtendError
 from memtend.memory.proposals import Proposal

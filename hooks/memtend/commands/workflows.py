@@ -7,12 +7,12 @@ from typing import Any
 
 import yaml
 
-from memtend.adapters.forge_address import host_and_repository
-from memtend.adapters.git import Git
-from memtend.adapters.remote import origin_url
-from memtend.adapters.workspace import Workspace
-from memtend.memory.text import decode
+from memtend.adapters.forges.address import host_and_repository
+from memtend.adapters.forges.remote import origin_url
+from memtend.adapters.git.repository import Git
+from memtend.adapters.store.workspace import Workspace
 from memtend.render.template import names_instance
+from memtend.text.lines import decode
 
 _GITHUB_FOLDER = ".github/workflows"
 _OTHER_FOLDERS = (".forgejo/workflows", ".gitea/workflows")

@@ -6,23 +6,23 @@ from datetime import date
 
 from rapidfuzz import fuzz, process
 
-from memtend.capture.evidence import Evidence
+from memtend.capture.extraction.evidence import Evidence
 from memtend.capture.guards import screen
 from memtend.capture.known import USER, Known
 from memtend.capture.transcripts.turns import Author, Turn
 from memtend.consolidation.comments import comment_on
 from memtend.consolidation.draft import Draft
-from memtend.consolidation.entry import PendingItem, is_outside
-from memtend.consolidation.grouping import ENTITY_TAGS, ready_groups
-from memtend.consolidation.intake import Intake
-from memtend.consolidation.promote import unheld_corrections
-from memtend.consolidation.take_corrections import take_corrections
+from memtend.consolidation.intake.corrections import take_corrections
+from memtend.consolidation.intake.pending import Intake
+from memtend.consolidation.operations.promote.grouping import ENTITY_TAGS, ready_groups
+from memtend.consolidation.operations.promote.plan import unheld_corrections
+from memtend.consolidation.pending_item import PendingItem, is_outside
+from memtend.matching.sameness import contradicts, same_fact, same_specifics
 from memtend.memory import layout
-from memtend.memory.corrections import Correction
-from memtend.memory.items import CapturedCorrection, CapturedFact, TypedOperation
-from memtend.memory.sameness import contradicts, same_fact, same_specifics
+from memtend.memory.captures.items import CapturedCorrection, CapturedFact, TypedOperation
 from memtend.memory.snapshot import Snapshot
-from memtend.memory.tags import parse_tags
+from memtend.memory.state.corrections import Correction
+from memtend.memory.state.tags import parse_tags
 
 _NEAR = 60  # of 100, by rapidfuzz's token set ratio
 _NEAREST = 2

@@ -5,10 +5,10 @@ from collections.abc import Mapping
 
 from memtend.memory import layout
 from memtend.memory.edit import Edit
-from memtend.memory.facts import Fact
-from memtend.memory.quoting import code
+from memtend.memory.facts.fact import Fact
 from memtend.memory.restamp import replace_fact_edit
 from memtend.memory.snapshot import Snapshot
+from memtend.text.quoting import code
 
 _MARK = "<!-- reviewing model:"
 

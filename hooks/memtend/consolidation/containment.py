@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from functools import cached_property
 
-from memtend.memory.fact_reader import parse_fact
-from memtend.memory.sameness import content_words, same_fact
+from memtend.matching.sameness import content_words, same_fact
+from memtend.memory.facts.reader import parse_fact
 from memtend.memory.snapshot import Snapshot
 from memtend.safety.provenance import is_marked
 

@@ -11,21 +11,21 @@ from memtend.capture.instructions import Instructions
 from memtend.capture.skips import Reason, Skip
 from memtend.checks.gate import check_change
 from memtend.consolidation.containment import OutsideText
-from memtend.consolidation.mending.lines import Leftover
 from memtend.consolidation.operation import Deferred, Inputs, Operation, OperationKind, Plan, Skipped, Step
 from memtend.consolidation.proposing import proposal_for, proposal_id
-from memtend.consolidation.shelves import Shelf, Shelves
+from memtend.consolidation.stale_lines import Leftover
 from memtend.consolidation.targets import Targets
 from memtend.consolidation.tiers import tier_two_reasons
+from memtend.matching.index import Shelf, Shelves
 from memtend.memory.edit import Edit, StaleEdit
 from memtend.memory.faults import Fault
 from memtend.memory.ledger import Ledger, read_ledger
 from memtend.memory.proposals import Proposal, create_proposal_edit
-from memtend.memory.quoting import code
 from memtend.memory.roles import Role, role_of
 from memtend.memory.snapshot import Snapshot
 from memtend.safety.provenance import Provenance
 from memtend.safety.secrets.scanner import find_secrets
+from memtend.text.quoting import code
 
 
 class Submission(Enum):

@@ -7,14 +7,14 @@ from typing import Literal
 
 from memtend.capture.advice import Advice
 from memtend.capture.skips import Skip
-from memtend.consolidation.mending.lines import Leftover, StaleLine
+from memtend.consolidation.stale_lines import Leftover, StaleLine
 from memtend.memory.edit import Edit
-from memtend.memory.facts import Fact
+from memtend.memory.facts.fact import Fact
 from memtend.memory.faults import Fault
 from memtend.memory.proposals import Proposal
 from memtend.memory.roles import Role, role_of
 from memtend.memory.snapshot import Snapshot
-from memtend.memory.text import digest
+from memtend.text.lines import digest
 
 OperationKind = Literal["add", "reinforce", "promote", "merge", "supersede", "decay", "prune", "forget", "mend"]
 

@@ -6,23 +6,23 @@ from datetime import date, datetime, time
 
 from memtend.checks.gate import check_change
 from memtend.consolidation.comments import comment_edits
-from memtend.consolidation.decay import plan_decay, plan_lapses
 from memtend.consolidation.draft import Draft, Limits
-from memtend.consolidation.folders.plan import plan_folders
-from memtend.consolidation.intake import Intake
-from memtend.consolidation.mending.planning import follow_renames, propose_mends
-from memtend.consolidation.merge import Merger
+from memtend.consolidation.intake.pending import Intake
 from memtend.consolidation.operation import Inputs, Plan
-from memtend.consolidation.promote import plan_promotions
-from memtend.consolidation.prune import plan_pruning
+from memtend.consolidation.operations.decay import plan_decay, plan_lapses
+from memtend.consolidation.operations.folders.plan import plan_folders
+from memtend.consolidation.operations.mending.planning import follow_renames, propose_mends
+from memtend.consolidation.operations.merge.plan import Merger
+from memtend.consolidation.operations.promote.plan import plan_promotions
+from memtend.consolidation.operations.prune import plan_pruning
+from memtend.consolidation.operations.status import plan_status
 from memtend.consolidation.settle import release_stale, settle_decisions
-from memtend.consolidation.status import plan_status
 from memtend.memory import layout, ledger
-from memtend.memory.captures import OWN_SKILL, Capture, render_capture
+from memtend.memory.captures.capture import OWN_SKILL, Capture, render_capture
+from memtend.memory.captures.items import Summary
 from memtend.memory.edit import Edit
-from memtend.memory.items import Summary
 from memtend.memory.snapshot import Snapshot
-from memtend.memory.text import digest
+from memtend.text.lines import digest
 
 _MOST_PASSES = 20
 

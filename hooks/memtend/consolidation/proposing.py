@@ -4,16 +4,16 @@ from collections.abc import Mapping, Sequence
 from datetime import date
 
 from memtend.consolidation.operation import Operation, Step
-from memtend.consolidation.shelves import facts_in
+from memtend.matching.index import facts_in
+from memtend.matching.sameness import same_fact
 from memtend.memory import layout
 from memtend.memory.diff import render_diff
 from memtend.memory.edit import HEADER, Edit, StaleEdit
 from memtend.memory.proposals import Proposal
-from memtend.memory.quoting import code
-from memtend.memory.sameness import same_fact
 from memtend.memory.snapshot import Snapshot
 from memtend.safety.hidden import find_hidden, reveal_hidden
 from memtend.safety.secrets.scanner import mask_secrets
+from memtend.text.quoting import code
 
 _ID_DIGITS = 8
 

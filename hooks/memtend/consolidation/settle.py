@@ -7,12 +7,12 @@ from datetime import date
 from memtend.consolidation.draft import Draft
 from memtend.consolidation.proposing import why_stale
 from memtend.memory import layout
-from memtend.memory.correction_edits import close_correction_edit
-from memtend.memory.corrections import Correction, CorrectionStatus
 from memtend.memory.edit import Edit
 from memtend.memory.proposals import Proposal, update_proposal_edits
-from memtend.memory.quoting import code
 from memtend.memory.snapshot import Snapshot
+from memtend.memory.state.correction_edits import close_correction_edit
+from memtend.memory.state.corrections import Correction, CorrectionStatus
+from memtend.text.quoting import code
 
 
 def settle_edits(snapshot: Snapshot, today: date) -> Iterator[tuple[Edit, str]]:

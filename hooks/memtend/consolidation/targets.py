@@ -3,14 +3,14 @@
 import re
 from functools import cached_property
 
-from memtend.consolidation.entity_files import EntityFiles, singular
+from memtend.matching.entity_files import EntityFiles, singular
 from memtend.memory import layout
 from memtend.memory.document import Document
 from memtend.memory.edit import Edit
-from memtend.memory.header import yaml_value
-from memtend.memory.names import slug, stem_of, title_of
-from memtend.memory.outline import fold_title
+from memtend.memory.markdown.header import yaml_value
+from memtend.memory.markdown.outline import fold_title
 from memtend.memory.snapshot import Snapshot
+from memtend.text.names import slug, stem_of, title_of
 
 STATUS_FILE = "status.md"
 FACTS, RULES = "Facts", "Rules"

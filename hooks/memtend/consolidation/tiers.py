@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator, Sized
 
 from memtend.consolidation.operation import Operation
 from memtend.memory import layout
-from memtend.memory.config import Config
+from memtend.memory.config.settings import Config
 from memtend.memory.edit import HEADER, Edit
-from memtend.memory.fact_reader import parse_fact
+from memtend.memory.facts.reader import parse_fact
 from memtend.memory.roles import Role, role_of
 from memtend.safety.hidden import find_hidden
 from memtend.safety.planted import find_planted

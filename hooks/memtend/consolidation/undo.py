@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from datetime import date
 
 from memtend.memory import archive, layout, ledger
-from memtend.memory.correction_edits import close_correction_edit
 from memtend.memory.edit import Edit
-from memtend.memory.facts import Fact
+from memtend.memory.facts.fact import Fact
 from memtend.memory.snapshot import Snapshot
+from memtend.memory.state.correction_edits import close_correction_edit
 
 UNDO = "undo"  # how the ledger names an undo's line
 

@@ -6,11 +6,11 @@ from datetime import date
 from weakref import WeakKeyDictionary
 
 from memtend.memory import layout
-from memtend.memory.config import HalfLives
-from memtend.memory.dates import date_in
+from memtend.memory.config.settings import HalfLives
 from memtend.memory.document import Document
-from memtend.memory.facts import Fact
-from memtend.memory.trust import DEFAULT_CONFIDENCE
+from memtend.memory.facts.fact import Fact
+from memtend.memory.facts.trust import DEFAULT_CONFIDENCE
+from memtend.text.dates import date_in
 
 FAINT = 25  # aged confidence below which a weak fact is flagged
 _AFTER_OBSERVED, _AFTER_IMPORTED = (

@@ -4,10 +4,10 @@ from datetime import date
 
 from memtend.memory.document import Document
 from memtend.memory.edit import Edit, deletion_of
-from memtend.memory.facts import Fact
+from memtend.memory.facts.fact import Fact
 from memtend.memory.layout import Layout
-from memtend.memory.quoting import code
 from memtend.memory.restamp import replace_fact_edit, with_suffix
+from memtend.text.quoting import code
 
 FORGOTTEN = "forgotten"
 DECAYED = "decayed"

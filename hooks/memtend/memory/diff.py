@@ -6,8 +6,8 @@ from itertools import takewhile
 from memtend.memory import layout
 from memtend.memory.document import Document
 from memtend.memory.edit import HEADER, Edit, apply_edit, place
+from memtend.memory.markdown.outline import fold_title, heading_in
 from memtend.memory.neighbours import Neighbours, neighbours_at
-from memtend.memory.outline import fold_title, heading_in
 from memtend.memory.snapshot import Snapshot
 
 _REPOSITORY = "repository/"  # in place of `a/` and `b/`, before a path from the repository's root

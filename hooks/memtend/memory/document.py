@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING
 
 from memtend.memory import layout
 from memtend.memory.faults import Fault
-from memtend.memory.header_span import header_span
-from memtend.memory.names import stem_of
-from memtend.memory.text import MAX_FILE_BYTES, decode, is_editable, split_lines
+from memtend.memory.markdown.header_span import header_span
+from memtend.text.lines import MAX_FILE_BYTES, decode, is_editable, split_lines
+from memtend.text.names import stem_of
 
 if TYPE_CHECKING:
-    from memtend.memory.facts import Fact
-    from memtend.memory.header import Header
-    from memtend.memory.outline import Outline
+    from memtend.memory.facts.fact import Fact
+    from memtend.memory.markdown.header import Header
+    from memtend.memory.markdown.outline import Outline
 
 _CONFLICT = "<" * 7 + " "
 
@@ -41,7 +41,7 @@ class Document:
 
     @cached_property
     def header(self) -> "Header":
-        from memtend.memory.header import read_header
+        from memtend.memory.markdown.header import read_header
 
         return read_header(self.lines)
 
@@ -53,7 +53,7 @@ class Document:
 
     @cached_property
     def outline(self) -> "Outline":
-        from memtend.memory.outline import read_outline
+        from memtend.memory.markdown.outline import read_outline
 
         return read_outline(self.lines, self.body_start)
 
@@ -107,6 +107,6 @@ class Document:
 
     @cached_property
     def _facts_and_faults(self) -> tuple[tuple["Fact", ...], tuple[Fault, ...]]:
-        from memtend.memory.fact_reader import read_facts
+        from memtend.memory.facts.reader import read_facts
 
         return read_facts(self.path, self.lines, self.outline)

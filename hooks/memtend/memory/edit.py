@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 
 from memtend.memory import layout
 from memtend.memory.document import Document
-from memtend.memory.fact_reader import BULLET
+from memtend.memory.facts.reader import BULLET
+from memtend.memory.markdown.outline import fold_title
 from memtend.memory.neighbours import Neighbours, locate
-from memtend.memory.outline import fold_title
-from memtend.memory.text import decode, is_editable, splice
+from memtend.text.lines import decode, is_editable, splice
 
 HEADER = "---"  # the section name of the front matter
 

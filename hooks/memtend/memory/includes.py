@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Protocol
 
-from memtend.memory import agent_files, layout
+from memtend.agents import agent_files
+from memtend.memory import layout
 
 if TYPE_CHECKING:
     from memtend.memory.document import Document

@@ -17,9 +17,9 @@ from datetime import date
 from memtend.memory import layout
 from memtend.memory.document import Document
 from memtend.memory.edit import Edit
-from memtend.memory.quoting import code, uncoded
 from memtend.memory.snapshot import Snapshot
-from memtend.memory.text import digest, nfc
+from memtend.text.lines import digest, nfc
+from memtend.text.quoting import code, uncoded
 
 _ENTRY = re.compile(r"[-*+] (`.*`)((?: (?:\w+:)?[0-9a-f]{12})*)\s*$")
 

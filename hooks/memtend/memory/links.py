@@ -9,7 +9,7 @@ from urllib.parse import unquote as percent_decoded
 
 from memtend.memory import layout
 from memtend.memory.document import Document
-from memtend.memory.names import slug, stem_of
+from memtend.text.names import slug, stem_of
 
 _LINK = re.compile(
     r"`[^`]*+`"

@@ -11,14 +11,14 @@ from memtend.memory import layout
 from memtend.memory.diff import BadDiff, parse_diff
 from memtend.memory.document import Document
 from memtend.memory.edit import HEADER, Edit
-from memtend.memory.fact_reader import parse_fact
-from memtend.memory.facts import Identity
+from memtend.memory.facts.fact import Identity
+from memtend.memory.facts.reader import parse_fact
 from memtend.memory.faults import Fault
-from memtend.memory.header import with_value, yaml_value
-from memtend.memory.names import stem_of
-from memtend.memory.quoting import code, fenced, uncoded
+from memtend.memory.markdown.header import with_value, yaml_value
 from memtend.memory.roles import Role, role_of
-from memtend.memory.spelling import one_of
+from memtend.text.names import stem_of
+from memtend.text.quoting import code, fenced, uncoded
+from memtend.text.spelling import one_of
 
 ProposalStatus = Literal["pending", "approved", "rejected", "stale"]
 STATUSES: tuple[ProposalStatus, ...] = get_args(ProposalStatus)

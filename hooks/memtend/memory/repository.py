@@ -7,12 +7,13 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from memtend.memory import agent_files, layout
-from memtend.memory.config_mark import is_config
+from memtend.agents import agent_files
+from memtend.memory import layout
+from memtend.memory.config.mark import is_config
 from memtend.memory.document import Document
 from memtend.memory.faults import Fault
-from memtend.memory.globs import matches
 from memtend.memory.includes import LinkedFiles, loaded_in
+from memtend.text.globs import matches
 
 if TYPE_CHECKING:
     from memtend.memory.snapshot import Snapshot

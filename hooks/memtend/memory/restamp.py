@@ -5,12 +5,12 @@ from collections.abc import Mapping
 from datetime import date
 from itertools import islice, takewhile
 
-from memtend.memory.bracket import FIELD, find_bracket
 from memtend.memory.document import Document
 from memtend.memory.edit import Edit
-from memtend.memory.facts import Fact
-from memtend.memory.outline import read_outline
-from memtend.memory.trust import ORIGINS, Origin
+from memtend.memory.facts.bracket import FIELD, find_bracket
+from memtend.memory.facts.fact import Fact
+from memtend.memory.facts.trust import ORIGINS, Origin
+from memtend.memory.markdown.outline import read_outline
 
 _ORIGIN = re.compile("|".join(ORIGINS), re.IGNORECASE)
 

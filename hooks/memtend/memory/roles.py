@@ -2,7 +2,8 @@
 
 from enum import Enum, auto
 
-from memtend.memory import agent_files, layout
+from memtend.agents import agent_files
+from memtend.memory import layout
 
 
 class Role(Enum):

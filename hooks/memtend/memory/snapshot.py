@@ -10,13 +10,13 @@ from memtend.memory.document import Document
 from memtend.memory.layout import Layout, Scope
 
 if TYPE_CHECKING:
-    from memtend.memory.config import Config
-    from memtend.memory.corrections import CorrectionLog
+    from memtend.memory.config.settings import Config
     from memtend.memory.edit import Edit
     from memtend.memory.faults import Fault
     from memtend.memory.links import LinkIndex
     from memtend.memory.proposals import Queue
     from memtend.memory.repository import Repository
+    from memtend.memory.state.corrections import CorrectionLog
 
 Changes = Mapping[str, bytes | None]  # None deletes
 
@@ -144,13 +144,13 @@ class Snapshot:
     @cached_property
     def config(self) -> "Config":
         """The settings. Raises MemtendError when one is wrong."""
-        from memtend.memory.config_reader import require_config
+        from memtend.memory.config.reader import require_config
 
         return require_config(self.document(layout.CONFIG))
 
     @cached_property
     def corrections(self) -> "CorrectionLog":
-        from memtend.memory.corrections import read_corrections
+        from memtend.memory.state.corrections import read_corrections
 
         return read_corrections(self.document(layout.CORRECTIONS))
 

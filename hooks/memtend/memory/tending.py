@@ -5,11 +5,11 @@ from datetime import date
 
 from memtend.memory.document import Document
 from memtend.memory.edit import Edit, StaleEdit, deletion_of
-from memtend.memory.names import slug
 from memtend.memory.neighbours import neighbours_at
-from memtend.memory.quoting import code, fenced
 from memtend.memory.snapshot import Snapshot
-from memtend.memory.text import one_line
+from memtend.text.lines import one_line
+from memtend.text.names import slug
+from memtend.text.quoting import code, fenced
 
 _SECTION = "Retired text"
 

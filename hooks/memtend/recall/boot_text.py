@@ -7,9 +7,9 @@ from itertools import groupby
 
 from memtend.capture.boot_frame import FIRST_LINE, LAST_LINE
 from memtend.checks.sizes import estimate_tokens
-from memtend.memory.outline import fold_title
-from memtend.memory.text import one_line
+from memtend.memory.markdown.outline import fold_title
 from memtend.recall.passages import Passage, PassageKind
+from memtend.text.lines import one_line
 
 OPENING = (
     FIRST_LINE,

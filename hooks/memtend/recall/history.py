@@ -2,15 +2,15 @@
 
 from dataclasses import dataclass, replace
 
+from memtend.matching.lookup import Matches, look_up, matching
+from memtend.matching.sameness import content_words
 from memtend.memory import layout
-from memtend.memory.corrections import Correction
 from memtend.memory.document import Document
-from memtend.memory.fact_reader import parse_fact
-from memtend.memory.facts import Fact
-from memtend.memory.lookup import Matches, look_up, matching
+from memtend.memory.facts.fact import Fact
+from memtend.memory.facts.reader import parse_fact
 from memtend.memory.proposals import Proposal
-from memtend.memory.sameness import content_words
 from memtend.memory.snapshot import Snapshot
+from memtend.memory.state.corrections import Correction
 
 _MOST_PARTIAL = 5
 

@@ -1,9 +1,9 @@
 """Which files are searched, and what each part of them is to `boot`."""
 
 from memtend.memory import layout
-from memtend.memory.names import slug, stem_of
-from memtend.memory.outline import fold_title
+from memtend.memory.markdown.outline import fold_title
 from memtend.recall.passages import PassageKind
+from memtend.text.names import slug, stem_of
 
 _PROJECT_FILES = {"corrections": PassageKind.CORRECTION, "status": PassageKind.STATUS}
 _PROJECT_SECTIONS = {"constraints": PassageKind.CONSTRAINT, "commands": PassageKind.COMMAND}

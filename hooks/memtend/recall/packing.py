@@ -8,7 +8,7 @@ from datetime import date
 
 from memtend.capture.boot_frame import LAST_LINE
 from memtend.errors import MemtendError
-from memtend.memory.config import HalfLives
+from memtend.memory.config.settings import HalfLives
 from memtend.recall import boot_text
 from memtend.recall.boot_text import cost
 from memtend.recall.passages import Passage, PassageKind

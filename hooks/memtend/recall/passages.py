@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from memtend.memory.aging import aged_confidence
-from memtend.memory.config import HalfLives
-from memtend.memory.facts import Fact
-from memtend.memory.text import digest
-from memtend.memory.trust import origin_named
+from memtend.memory.config.settings import HalfLives
+from memtend.memory.facts.fact import Fact
+from memtend.memory.facts.trust import origin_named
+from memtend.text.lines import digest
 
 
 class PassageKind(StrEnum):

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 
 from memtend.memory import layout
-from memtend.memory.config import HalfLives
+from memtend.memory.config.settings import HalfLives
 from memtend.recall.passages import Passage
 from memtend.recall.terms import text_terms
 

@@ -7,18 +7,18 @@ from dataclasses import replace
 from datetime import date
 
 from memtend.memory import layout
-from memtend.memory.dates import date_in
 from memtend.memory.document import Document
-from memtend.memory.facts import Fact, Identity
-from memtend.memory.names import stem_of
-from memtend.memory.tables import read_state
-from memtend.memory.text import digest, one_line
-from memtend.memory.trust import DEFAULT_CONFIDENCE, origin_named, parse_confidence
+from memtend.memory.facts.fact import Fact, Identity
+from memtend.memory.facts.trust import DEFAULT_CONFIDENCE, origin_named, parse_confidence
+from memtend.memory.state.tables import read_state
 from memtend.recall.kinds import kind_of, owner_of
 from memtend.recall.passages import Passage, PassageKind, seal_of
 from memtend.safety.provenance import is_marked, names_outside
 from memtend.safety.screening import masked_in_place, reads_as_planted
 from memtend.safety.secrets.scanner import find_secrets, mask_secrets
+from memtend.text.dates import date_in
+from memtend.text.lines import digest, one_line
+from memtend.text.names import stem_of
 
 PASSAGE_CHARS = 600
 _UPKEEP_FIELDS = frozenset(

@@ -3,9 +3,9 @@
 import re
 import unicodedata
 
-from memtend.memory.dates import MONTHS
-from memtend.recall.english import BASE_FORMS, STOP_WORDS
 from memtend.recall.passages import Passage
+from memtend.text.dates import MONTHS
+from memtend.text.english import BASE_FORMS, STOP_WORDS
 
 MAX_QUERY_TERMS = 64
 # Scripts written without spaces: Thai, Lao, Myanmar, Khmer, kana, Han; and Hangul, which glues particles on.

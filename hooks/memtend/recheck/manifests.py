@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Mapping
 from fnmatch import translate
 from typing import Any
 
-from memtend.memory.text import decode
+from memtend.text.lines import decode
 
 PACKAGE, RUNTIME = "package", "runtime"  # every other group is the scripts of one program, such as "make"
 DeclarationKey = tuple[str, str]  # a group, and a name in it

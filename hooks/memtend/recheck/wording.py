@@ -2,7 +2,7 @@
 
 import re
 
-from memtend.memory.bracket import find_bracket
+from memtend.memory.facts.bracket import find_bracket
 
 _CODE = re.compile(r"`[^`]*(?:`|$)|\S*\w[/_.]\w\S*")
 _SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)[.!?;]\s")

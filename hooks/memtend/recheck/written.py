@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Iterator
 
 from memtend.memory import layout
-from memtend.memory.text import decode
 from memtend.recheck.history import History
 from memtend.recheck.pages import Mention
+from memtend.text.lines import decode
 
 _LEAST_SHARE_OF_WORDS = 0.6
 _MOST_FORERUNNERS = 10

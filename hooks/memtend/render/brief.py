@@ -6,7 +6,7 @@ from memtend.consolidation.operation import Plan
 from memtend.memory import layout
 from memtend.memory.edit import Edit
 from memtend.memory.proposals import Proposal
-from memtend.memory.quoting import code, counted, fenced
+from memtend.text.quoting import code, counted, fenced
 
 _OUTSIDE = (
     "These come from mail, the web or another outside source. Approve one only if you would have written it yourself."

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from memtend.capture.admission import text_of
-from memtend.capture.outcome import CaptureResult
+from memtend.capture.result import CaptureResult
 from memtend.capture.skips import Reason, Skip
-from memtend.memory.items import CapturedCorrection, CapturedFact, Item, Sourced, TypedOperation
+from memtend.memory.captures.items import CapturedCorrection, CapturedFact, Item, Sourced, TypedOperation
 
 _OPERATIONS = {
     "upsert_project_fact": "fact",

@@ -5,17 +5,17 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 
 from memtend.capture.skips import Reason
-from memtend.consolidation.health import Health
 from memtend.consolidation.operation import Operation, OperationKind, Plan, Skipped, Step
 from memtend.consolidation.undo import UndoPlan
 from memtend.memory import layout
 from memtend.memory.edit import Edit
-from memtend.memory.quoting import code, counted, fenced
 from memtend.memory.snapshot import Snapshot
 from memtend.render.health import health_markdown
 from memtend.render.leftovers import LEAD, leftovers_markdown
+from memtend.review.health import Health
 from memtend.safety.hidden import reveal_hidden
 from memtend.safety.secrets.scanner import mask_secrets
+from memtend.text.quoting import code, counted, fenced
 
 # In the order in which a reviewer cares: what was learnt or lost comes before upkeep.
 HEADINGS: dict[OperationKind, str] = {

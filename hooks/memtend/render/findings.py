@@ -5,7 +5,7 @@ from typing import Any
 from urllib.parse import quote
 
 from memtend.checks.finding import Finding
-from memtend.memory.text import one_line
+from memtend.text.lines import one_line
 from memtend.version import __version__
 
 _SARIF_SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"

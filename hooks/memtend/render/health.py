@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from memtend.consolidation.health import Flag, Health, Promotion, TagHealth, iso_week
 from memtend.memory import layout
-from memtend.memory.quoting import code, counted, fenced
+from memtend.review.health import Flag, Health, Promotion, TagHealth, iso_week
+from memtend.text.quoting import code, counted, fenced
 
 _BARS = "▁▂▃▄▅▆▇█"
 _MOST_PROMOTIONS = 12

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 
 from memtend.checks.finding import shortened
-from memtend.consolidation.mending.lines import Leftover
-from memtend.consolidation.mending.wording import commit_line
-from memtend.memory.quoting import code
+from memtend.consolidation.operations.mending.wording import commit_line
+from memtend.consolidation.stale_lines import Leftover
 from memtend.recheck.stale import Stale
+from memtend.text.quoting import code
 
 LEAD = "Each is out of date, but says too much to be mended or retired for you. They are listed this once."
 _WIDTH = 200

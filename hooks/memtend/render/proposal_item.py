@@ -7,12 +7,12 @@ from dataclasses import dataclass
 
 from memtend.memory import layout
 from memtend.memory.proposals import Proposal
-from memtend.memory.quoting import code, counted, fenced
-from memtend.memory.text import one_line
 from memtend.render.run import plain
 from memtend.review.ticks import tick_line
 from memtend.safety.hidden import reveal_hidden
 from memtend.safety.secrets.scanner import mask_secrets
+from memtend.text.lines import one_line
+from memtend.text.quoting import code, counted, fenced
 
 _COLUMNS = 100  # a code block scrolls sideways, which would keep the end of a long line out of sight
 _LIVE_MARKUP = re.compile(r"[@<`\[\\]|#\d|://|www\.|GH-\d|&#", re.IGNORECASE)

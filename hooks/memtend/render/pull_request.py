@@ -6,16 +6,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
 
-from memtend.consolidation.health import Health
 from memtend.consolidation.operation import Plan, Step
 from memtend.memory.proposals import Proposal
-from memtend.memory.quoting import code, counted
 from memtend.render.changelog import HEADINGS, tally
 from memtend.render.health import health_markdown
 from memtend.render.leftovers import LEAD, leftovers_markdown
 from memtend.render.proposal_item import Detail, harmless, proposal_items, quoted
 from memtend.render.run import MOST_LISTED, left_out_lines, plain, short_text_of
+from memtend.review.health import Health
 from memtend.review.ticks import Marker
+from memtend.text.quoting import code, counted
 
 BODY_LIMIT = 65_536  # GitHub's, in characters
 MOST_PROPOSALS = 100  # as many as fit at the least detail

@@ -6,10 +6,10 @@ from datetime import date
 
 from memtend.consolidation.operation import Operation, Plan
 from memtend.memory import layout
-from memtend.memory.fact_reader import parse_fact
-from memtend.memory.quoting import counted
+from memtend.memory.facts.reader import parse_fact
 from memtend.render.changelog import HEADINGS, tally
 from memtend.render.leftovers import leftovers_json
+from memtend.text.quoting import counted
 
 MOST_LISTED = 30
 _WIDTH = 100

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from memtend.memory import layout
-from memtend.memory.facts import Fact
+from memtend.memory.facts.fact import Fact
 from memtend.memory.proposals import Proposal
 from memtend.recall.history import Story
 from memtend.render.run import plain

@@ -8,12 +8,12 @@ from memtend.consolidation.proposing import safe_diff
 from memtend.consolidation.targets import FACTS
 from memtend.memory import archive, layout
 from memtend.memory.edit import Edit, StaleEdit
-from memtend.memory.facts import Fact, fact_line
+from memtend.memory.facts.fact import Fact, fact_line
 from memtend.memory.proposals import Proposal
 from memtend.memory.restamp import replace_fact_edit, superseded_lines
 from memtend.memory.snapshot import Snapshot
-from memtend.memory.text import digest
 from memtend.safety.provenance import is_marked
+from memtend.text.lines import digest
 
 _PREFIX = "user-"
 

@@ -7,8 +7,8 @@ from memtend.consolidation.proposing import safe_diff, why_stale
 from memtend.memory.edit import Edit, StaleEdit
 from memtend.memory.proposals import Proposal, update_proposal_edits
 from memtend.memory.snapshot import Snapshot
-from memtend.memory.text import one_line
 from memtend.review.candidates import discard_edits, is_candidate
+from memtend.text.lines import one_line
 
 
 @dataclass(frozen=True, slots=True)

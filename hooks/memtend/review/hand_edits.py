@@ -8,10 +8,10 @@ from memtend.memory.diff import render_diff
 from memtend.memory.document import Document
 from memtend.memory.edit import Edit, deletion_of
 from memtend.memory.proposals import Proposal
-from memtend.memory.quoting import code
 from memtend.memory.snapshot import Snapshot
-from memtend.memory.text import digest
 from memtend.safety.secrets.scanner import mask_secrets
+from memtend.text.lines import digest
+from memtend.text.quoting import code
 
 HAND_EDIT = "edit"
 

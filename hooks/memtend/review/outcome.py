@@ -7,12 +7,12 @@ from enum import Enum, auto
 
 from memtend.memory.edit import StaleEdit
 from memtend.memory.proposals import Proposal, create_proposal_edit, update_proposal_edits
-from memtend.memory.quoting import code, counted
 from memtend.memory.snapshot import Snapshot
 from memtend.review.decisions import taken_back
 from memtend.review.merge import Overlap, merged
 from memtend.review.reviewer_edits import PULL_REQUEST
 from memtend.safety.secrets.scanner import mask_secrets
+from memtend.text.quoting import code, counted
 
 
 class Ending(Enum):

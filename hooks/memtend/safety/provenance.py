@@ -6,15 +6,15 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from memtend.memory import layout
-from memtend.memory.corrections import Correction
 from memtend.memory.document import Document
-from memtend.memory.facts import Fact
-from memtend.memory.names import slug, stem_of
+from memtend.memory.facts.fact import Fact
 from memtend.memory.snapshot import Snapshot
-from memtend.memory.text import nfc
+from memtend.memory.state.corrections import Correction
+from memtend.text.lines import nfc
+from memtend.text.names import slug, stem_of
 
 if TYPE_CHECKING:
-    from memtend.memory.captures import Capture
+    from memtend.memory.captures.capture import Capture
 
 VERBATIM_WORDS = 12
 
@@ -108,8 +108,8 @@ class Provenance:
             yield from (_KNOWN_OUTSIDE for fact in document.live_facts if is_marked(fact))
 
     def _sources_of_run(self, run: Document) -> Iterator[str]:
-        from memtend.memory.capture_reader import read_captures
-        from memtend.memory.items import Sourced
+        from memtend.memory.captures.items import Sourced
+        from memtend.memory.captures.reader import read_captures
 
         for capture in read_captures(run).captures:
             if self.of_session(capture):

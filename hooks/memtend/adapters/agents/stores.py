@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
-from memtend.capture.importers.kinds import StoreKind
 from memtend.errors import MemtendError
+from memtend.importing.kinds import StoreKind
 
 TEXT_SUFFIXES = (".md", ".markdown", ".txt")
 _DAILY_NOTE = "[0-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9]*.md"

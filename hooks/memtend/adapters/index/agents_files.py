@@ -6,9 +6,9 @@ from collections.abc import Iterable
 
 from memtend.adapters.index.database import set_setting, setting
 from memtend.adapters.index.refresh import stamp_of
-from memtend.adapters.workspace import Workspace
+from memtend.adapters.store.workspace import Workspace
 from memtend.memory import layout
-from memtend.memory.text import digest
+from memtend.text.lines import digest
 
 _STATE = "agents' files"
 
@@ -19,8 +19,8 @@ def refresh_agents_files(connection: sqlite3.Connection, workspace: Workspace) -
     stamps = _stamps(workspace, known)
     if setting(connection, _STATE) == _state(workspace, stamps):
         return
-    from memtend.adapters.agent_memory import tended_in_work_tree
     from memtend.adapters.index.update import update_agents_files
+    from memtend.adapters.store.agent_memory import tended_in_work_tree
 
     found = tended_in_work_tree(workspace.git.root, workspace.git, workspace.config.tend.exclude)
     documents = {layout.in_repository(document.path): document for document in found}

@@ -8,10 +8,10 @@ from datetime import date
 from pathlib import Path
 from typing import Any, TypeVar
 
-from memtend.adapters.workspace import Workspace
+from memtend.adapters.store.workspace import Workspace
 from memtend.errors import MemtendError
-from memtend.memory.text import digest
 from memtend.recall.passages import Passage, PassageKind
+from memtend.text.lines import digest
 from memtend.version import __version__
 
 _T = TypeVar("_T")

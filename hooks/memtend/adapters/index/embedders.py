@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, Protocol
 
 from memtend.adapters.index import local_model
 from memtend.adapters.index.local_model import LocalModel, ModelUnavailableError
-from memtend.adapters.workspace import Workspace
+from memtend.adapters.store.workspace import Workspace
 from memtend.errors import MemtendError
 from memtend.memory import layout
 from memtend.recall.passages import Passage
 
 if TYPE_CHECKING:
-    from memtend.adapters.models import Model
+    from memtend.adapters.models.client import Model
 
 SWITCH = "MEMTEND_VECTORS"  # 0: never; 1: however long the first embedding takes
 
@@ -77,7 +77,7 @@ def choose_embedder(workspace: Workspace, today: date, warn: Callable[[str], Non
         return None
     endpoints = workspace.config.llm.endpoints
     if names := [name for name, endpoint in endpoints.items() if "embed" in endpoint.roles]:
-        from memtend.adapters.models import Models
+        from memtend.adapters.models.client import Models
 
         if usable := Models(endpoints, today).usable("embed", private=False):
             return EndpointEmbedder(usable[0], workspace)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from memtend.adapters.index.database import COLUMNS, passage_of
-from memtend.memory.trust import ORIGINS
+from memtend.memory.facts.trust import ORIGINS
 from memtend.recall.passages import Passage, PassageKind
 from memtend.recall.ranking import common_term_credit
 

@@ -7,9 +7,9 @@ from collections.abc import Callable
 from datetime import date
 
 from memtend.adapters.index.database import set_setting, setting
-from memtend.adapters.workspace import Workspace
+from memtend.adapters.store.workspace import Workspace
 from memtend.memory import layout
-from memtend.memory.text import digest
+from memtend.text.lines import digest
 
 Progress = Callable[[str, int, int], None]  # what is being done, how many are done, and of how many
 

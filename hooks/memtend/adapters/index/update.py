@@ -11,11 +11,11 @@ from memtend.memory.document import Document
 from memtend.memory.edit import fingerprint
 from memtend.memory.proposals import read_queue
 from memtend.memory.snapshot import Snapshot
-from memtend.memory.text import digest
 from memtend.recall.kinds import is_searched
 from memtend.recall.passages import Passage
 from memtend.recall.splitting import identity_digest, passages_of
 from memtend.recall.terms import context_terms, embedding_text, text_terms
+from memtend.text.lines import digest
 
 _BATCH = 1000
 _DROP_UNUSED_VECTOR = (

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 
-from memtend.adapters.git import Git
-from memtend.adapters.remote import ORIGIN, origin_url
-from memtend.adapters.workspace import Workspace
+from memtend.adapters.forges.remote import ORIGIN, origin_url
+from memtend.adapters.git.repository import Git
+from memtend.adapters.store.workspace import Workspace
 from memtend.commands.doctor.diagnosis import Diagnosis
 from memtend.memory import layout
-from memtend.memory.quoting import counted
+from memtend.text.quoting import counted
 
 
 def examine_captures(workspace: Workspace) -> Iterator[Diagnosis]:

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 import httpx
 
-from memtend.adapters.model_trust import is_loopback, is_trusted
-from memtend.adapters.workspace import Workspace
+from memtend.adapters.models.trust import is_loopback, is_trusted
+from memtend.adapters.store.workspace import Workspace
 from memtend.commands.doctor.diagnosis import Diagnosis
-from memtend.memory.config import Endpoint
+from memtend.memory.config.settings import Endpoint
 
 TIMEOUT_SECONDS = 5.0
 

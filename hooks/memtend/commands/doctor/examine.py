@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Iterator
 
-from memtend.adapters.git import Git
-from memtend.adapters.workspace import Workspace, find_instances, open_workspace
+from memtend.adapters.git.repository import Git
+from memtend.adapters.store.workspace import Workspace, find_instances, open_workspace
 from memtend.commands.doctor.captures import examine_captures
 from memtend.commands.doctor.diagnosis import Diagnosis
 from memtend.commands.doctor.endpoints import examine_endpoints

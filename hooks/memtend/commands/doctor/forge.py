@@ -3,13 +3,13 @@
 import os
 from collections.abc import Iterator
 
-from memtend.adapters.forge import Forge, ForgeRepository
-from memtend.adapters.forge_http import ALLOW_PULL_REQUESTS, GRANT_WRITE
-from memtend.adapters.remote import origin_url
-from memtend.adapters.review_branch import BRANCH_PREFIX
-from memtend.adapters.workspace import Workspace
+from memtend.adapters.forges.forge import Forge, ForgeRepository
+from memtend.adapters.forges.http import ALLOW_PULL_REQUESTS, GRANT_WRITE
+from memtend.adapters.forges.remote import origin_url
+from memtend.adapters.forges.review_branch import BRANCH_PREFIX
+from memtend.adapters.store.workspace import Workspace
 from memtend.commands.doctor.diagnosis import Diagnosis
-from memtend.commands.reviews import Reviews, connect
+from memtend.commands.pull_request.reviews import Reviews, connect
 from memtend.errors import MemtendError
 
 

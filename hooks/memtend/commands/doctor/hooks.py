@@ -6,13 +6,13 @@ import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
-from memtend.adapters.git import Git
-from memtend.adapters.workspace import Workspace
+from memtend.adapters.git.repository import Git
+from memtend.adapters.store.workspace import Workspace
 from memtend.commands.doctor.diagnosis import Diagnosis
-from memtend.commands.init import PROGRAM_SETTING
-from memtend.memory.text import decode
+from memtend.commands.init.run import PROGRAM_SETTING
 from memtend.render.hook_config import HOOK_CONFIG, has_hook, with_local_entry_replaced
 from memtend.render.template import VENDORED_HOOK
+from memtend.text.lines import decode
 
 
 def examine_hooks(workspace: Workspace) -> Iterator[Diagnosis]:

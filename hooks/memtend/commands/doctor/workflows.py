@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from memtend.adapters.workspace import Workspace
-from memtend.commands import vendored_action
+from memtend.adapters.store.workspace import Workspace
 from memtend.commands.doctor.diagnosis import Diagnosis
+from memtend.commands.init import vendored_action
 from memtend.commands.workflows import DUTIES, Duty, WorkflowStep, read_workflows
 from memtend.render.template import VENDORED_ACTION_FOLDER
 

@@ -1,0 +1,1 @@
+"""The forge and the remote: pull requests, branches and workflows."""

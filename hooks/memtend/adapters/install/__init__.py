@@ -1,0 +1,1 @@
+"""Where this memtend came from, and how others can get it."""

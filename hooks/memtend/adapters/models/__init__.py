@@ -1,0 +1,1 @@
+"""Model endpoints, behind trust and a quota."""

@@ -1,0 +1,1 @@
+"""Reading an instance's files, and the transaction that writes them."""

@@ -1,0 +1,15 @@
+"""Reads the instruction files that apply to an instance."""
+
+from memtend.adapters.store.files import read_capped
+from memtend.adapters.store.workspace import Workspace
+from memtend.agents.agent_files import ALWAYS_LOADED
+from memtend.text.lines import decode
+
+
+def read_instructions(workspace: Workspace) -> dict[str, str]:
+    """Those of the repository's root and of each folder down to the instance, by path."""
+    root = workspace.git.root
+    folders = (folder for folder in (workspace.folder, *workspace.folder.parents) if folder.is_relative_to(root))
+    paths = (folder / name for folder in folders for name in ALWAYS_LOADED)
+    inside = (path for path in paths if path.is_file() and path.resolve().is_relative_to(root))
+    return {path.relative_to(root).as_posix(): decode(read_capped(path)) for path in inside}

@@ -1,0 +1,206 @@
+"""The one way in which memtend writes memory: lock, gate, journal, commit, move the branch, update the files."""
+
+import os
+import stat
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+
+from filelock import FileLock, Timeout
+
+from memtend.adapters.git.commits import commit_changes, commit_tree, tree_with_work
+from memtend.adapters.git.repository import nul_list
+from memtend.adapters.store.checked_out import as_checked_out, require_untouched
+from memtend.adapters.store.journal import Journal, wait_for_release
+from memtend.adapters.store.workspace import Workspace
+from memtend.checks.finding import Finding
+from memtend.checks.gate import check_change
+from memtend.errors import MemtendError
+from memtend.memory import layout
+from memtend.memory.snapshot import Changes, Snapshot
+
+LOCK_PATIENCE = 60.0  # seconds
+IGNORE_EVERYTHING = b"*\n"
+_NOTHING_CHANGED = "Nothing was changed."
+
+
+@contextmanager
+def transaction(workspace: Workspace) -> Iterator["Transaction"]:
+    """Hold the lock, with any interrupted run finished. Read the snapshot inside this block."""
+    _require_whole_instance(workspace)
+    folder = workspace.git.git_dir / "memtend"
+    folder.mkdir(exist_ok=True)
+    lock = FileLock(folder / "lock")
+    try:
+        lock.acquire(timeout=LOCK_PATIENCE)
+    except Timeout:
+        raise MemtendError("another memtend run holds this repository", "Wait for it to end, then try again.") from None
+    try:
+        Journal(workspace.git).recover()
+        yield Transaction(workspace)
+    finally:
+        lock.release()
+
+
+class Transaction:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._git = workspace.git
+        self._head = self._git.head()
+
+    def commit(self, before: Snapshot, changes: Changes, message: str) -> str | None:
+        """Write and commit changes to the work tree's snapshot. None when git ignores all of them."""
+        self._refuse_unless_possible(before, changes)
+        if not set(changes).isdisjoint(self._workspace.uncommitted()):
+            self.commit_uncommitted(before)  # or this commit would carry edits that its message does not tell of
+        return self._commit(before, changes, message)
+
+    def commit_after_uncommitted(
+        self, before: Snapshot, changes: Changes, message: str
+    ) -> tuple[str | None, str | None]:
+        """Two commits: all that was uncommitted in the instance, then the changes. Either may be None."""
+        if changes:
+            self._refuse_unless_possible(before, changes)
+        return self.commit_uncommitted(before), self._commit(before, changes, message) if changes else None
+
+    def _commit(self, before: Snapshot, changes: Changes, message: str) -> str | None:
+        private = self._private(before, changes)
+        public = {self._workspace.shown(path): raw for path, raw in changes.items() if path not in private}
+        commit = commit_changes(self._git, self._parents(), public, message) if public else None
+        files = self._files(before, changes)
+        for path in map(self._workspace.shown, filter(layout.is_in_repository, changes)):
+            files[path] = as_checked_out(self._git, path, commit, *files[path])
+        self._land(commit, files, list(public), message)
+        return commit
+
+    def stage(self, before: Snapshot, changes: Changes) -> None:
+        """Write files and stage them, for the person's own next commit."""
+        self._land(None, self._files(before, changes), [], "")
+        self._git.run(
+            "update-index", "--add", "--remove", "-z", "--stdin", stdin=nul_list(map(self._workspace.shown, changes))
+        )
+
+    def commit_uncommitted(self, work: Snapshot) -> str | None:
+        """Put what people and agents changed in the instance into a commit of its own."""
+        paths = [self._workspace.shown(path) for path in self.require_committable(work)]
+        if not paths:
+            return None
+        tree = tree_with_work(self._git, self._head, paths)
+        if self._head and tree == self._git.text("rev-parse", f"{self._head}^{{tree}}"):
+            return None
+        message = "Commit new captures and memory edits\n\nThey were uncommitted when memtend ran."
+        commit = commit_tree(self._git, tree, self._parents(), message)
+        self._land(commit, {}, paths, message)
+        return commit
+
+    def require_committable(self, work: Snapshot) -> list[str]:
+        """The uncommitted paths. A secret or a policy error among them is refused."""
+        changed = self._workspace.uncommitted()
+        private = self._private(work, dict.fromkeys(changed))
+        paths = [path for path in changed if path not in private]
+        if paths:
+            findings = check_change(self._workspace.snapshot_at(self._head), work, paths, ("secrets", "policy"))
+            _refuse_errors(self._workspace, findings, "an uncommitted change fails the gate")
+        return paths
+
+    def refuse_during_merge(self) -> None:
+        if operation := self._git.operation_in_progress():
+            remedy = f"Finish it, or run `git {operation} --abort`, then try again."
+            raise MemtendError(f"a {operation} is in progress", remedy)
+
+    def _refuse_unless_possible(self, before: Snapshot, changes: Changes) -> None:
+        """Every refusal that can be foreseen, made before the first write."""
+        self.refuse_during_merge()
+        require_passing(self._workspace, before, changes)
+        now = self._workspace.snapshot()
+        for path in changes:
+            shown = self._workspace.shown(path)
+            if now.is_symlinked(path):
+                raise MemtendError("this path goes through a symlink", "Replace the link with a real file.", path=shown)
+            if now.read(path) != before.read(path):
+                raise MemtendError(
+                    "the file was edited during the run", f"{_NOTHING_CHANGED} Run it again.", path=shown
+                )
+            if layout.is_in_repository(path):
+                require_untouched(self._git, shown, before.read(path))
+            self._require_writable(shown)
+        if not wait_for_release(self._git.git_dir / "index.lock"):
+            remedy = "Let it finish; if none is running, delete this file."
+            raise MemtendError(
+                "another git process holds the index", remedy, path=str(self._git.git_dir / "index.lock")
+            )
+
+    def _require_writable(self, shown: str) -> None:
+        target = self._git.root / shown
+        folder = next(parent for parent in target.parents if parent.exists())
+        if target.is_dir() or not folder.is_dir():
+            raise MemtendError("a file and a folder would share this name", "Rename the one that is there.", path=shown)
+        for path in (target, folder):
+            if path.exists() and not (os.access(path, os.W_OK) and path.stat().st_mode & stat.S_IWUSR):
+                place = path.relative_to(self._git.root).as_posix()
+                raise MemtendError("it is read-only", f"{_NOTHING_CHANGED} Make it writable and run again.", path=place)
+
+    def _private(self, snapshot: Snapshot, changes: Changes) -> set[str]:
+        """The paths to keep out of git: ignored ones, and untracked user memory even where no rule ignores it."""
+        workspace = self._workspace
+        ignored = self._git.ignored(map(workspace.shown, changes))
+        personal = [path for path in changes if snapshot.is_private(path) and not path.endswith("/.gitignore")]
+        tracked = self._git.tree(self._head, workspace.prefix) if personal and self._head else {}
+        untracked = {path for path in personal if workspace.shown(path) not in tracked}
+        return untracked | {path for path in changes if workspace.shown(path) in ignored}
+
+    def _files(self, before: Snapshot, changes: Changes) -> dict[str, tuple[bytes | None, bytes | None]]:
+        files = {path: (before.read(path), raw) for path, raw in changes.items()}
+        ignore_file = before.layout.path("user", ".gitignore")
+        if any(map(before.is_private, changes)) and ignore_file not in before:
+            files = {ignore_file: (None, IGNORE_EVERYTHING)} | files
+        return {self._workspace.shown(path): contents for path, contents in files.items()}
+
+    def _parents(self) -> list[str]:
+        return [self._head] if self._head else []
+
+    def _land(
+        self, commit: str | None, files: Mapping[str, tuple[bytes | None, bytes | None]], paths: list[str], message: str
+    ) -> None:
+        journal = Journal(self._git)
+        try:
+            journal.write(commit, files, paths)
+            if commit:
+                self._move_branch(commit, message.partition("\n")[0])
+        except Exception:
+            journal.discard()
+            raise
+        self._head = commit or self._head
+        try:
+            journal.finish()
+        except (OSError, MemtendError) as error:
+            remedy = "Put that right and run `memtend consolidate`, which finishes the job."
+            raise MemtendError(f"the commit was made, but the files are not up to date: {error}", remedy) from error
+
+    def _move_branch(self, commit: str, subject: str) -> None:
+        if self._git.head() != self._head:
+            raise MemtendError("the branch moved during the run", f"{_NOTHING_CHANGED} Run it again.")
+        self._git.run("update-ref", "-m", f"memtend: {subject}", "HEAD", commit, self._head or "")
+
+
+def require_passing(workspace: Workspace, before: Snapshot, changes: Changes) -> None:
+    """The gate, run in process: memtend's commits start no hook, and get no bypass either."""
+    _refuse_errors(
+        workspace, check_change(before, before.with_changes(changes), list(changes)), "it would fail the gate"
+    )
+
+
+def _require_whole_instance(workspace: Workspace) -> None:
+    """A file that is not checked out would pass for new, and be committed with only this run's lines in it."""
+    for path in workspace.git.outside_sparse_checkout(workspace.prefix):
+        if workspace.prefix or layout.is_instance_file(path):
+            remedy = f"Run `git sparse-checkout add {workspace.prefix or path.partition('/')[0]}`, then try again."
+            raise MemtendError("the sparse checkout leaves out this part of the instance", remedy, path=path)
+
+
+def _refuse_errors(workspace: Workspace, findings: Sequence[Finding], what: str) -> None:
+    if errors := [finding for finding in findings if finding.severity == "error"]:
+        first = errors[0]
+        more = f" `memtend check` lists {len(errors) - 1} more." if errors[1:] else ""
+        remedy = f"{first.remedy} {_NOTHING_CHANGED}{more}"
+        path = workspace.shown(first.path)
+        raise MemtendError(f"{what}: {first.rule} {first.message}", remedy, path=path, line=first.line)

@@ -1,0 +1,133 @@
+"""Finds an instance in its repository, and gives snapshots of it."""
+
+import os
+from dataclasses import dataclass
+from datetime import date, datetime
+from pathlib import Path
+
+from memtend.adapters.git.repository import Git
+from memtend.adapters.store.files import StoredFiles, WorkTreeFiles, read_capped
+from memtend.adapters.store.trees import StoredTree
+from memtend.agents.agent_files import kind_of
+from memtend.errors import MemtendError
+from memtend.memory import layout
+from memtend.memory.config.mark import is_config
+from memtend.memory.config.reader import require_config
+from memtend.memory.config.settings import Config
+from memtend.memory.document import Document
+from memtend.memory.layout import DEFAULT_PREFIX
+from memtend.memory.repository import Repository
+from memtend.memory.snapshot import Snapshot
+
+SPARE_PREFIX = "agent-memory/"  # for a repository that ignores the default, as the usual .gitignore for Python does
+
+
+@dataclass(frozen=True, slots=True)
+class Workspace:
+    git: Git
+    prefix: str  # the instance's folder from the root, with its slash; empty when it is the root
+
+    @property
+    def name(self) -> str:
+        """The folder as `--instance` takes it. Reviews are marked with it."""
+        return self.prefix.rstrip("/") or "."
+
+    @property
+    def folder(self) -> Path:
+        return self.git.root / self.prefix
+
+    @property
+    def config(self) -> Config:
+        """Raises MemtendError when a setting is wrong."""
+        return require_config(Document(layout.CONFIG, read_capped(self.folder / layout.CONFIG)), self.prefix)
+
+    def shown(self, path: str) -> str:
+        """A snapshot's path as users see it: from the repository's root."""
+        return layout.from_root(path, self.prefix)
+
+    def snapshot(self) -> Snapshot:
+        """The work tree, ignored files included. Agents' own files are as committed: a person's changes are theirs."""
+        files = WorkTreeFiles(self.git.root, self.prefix)
+        return Snapshot(files, files.is_symlinked, self._repository("HEAD"))
+
+    def snapshot_at(self, commit: str | None) -> Snapshot:
+        """A commit; None stands for the time before the first."""
+        files = StoredFiles(self.git, self.prefix, self.git.tree(commit, self.prefix) if commit else {})
+        return Snapshot(files, files.is_symlinked, self._repository(commit))
+
+    def staged_snapshot(self) -> Snapshot:
+        files = StoredFiles(self.git, self.prefix, self.git.index(self.prefix))
+        return Snapshot(files, files.is_symlinked)
+
+    def _repository(self, revision: str | None) -> Repository:
+        def load() -> tuple[str | None, StoredTree]:
+            commit = self.git.commit_of(revision) if revision else None
+            return commit, StoredTree(self.git, self.git.tree(commit) if commit else {})
+
+        return Repository(load, self.prefix)
+
+    def now(self, today: date | None = None) -> datetime:
+        """The time in the instance's zone, moved to `today` when that is given."""
+        from zoneinfo import ZoneInfo
+
+        zone = self.config.timezone
+        moment = datetime.now(ZoneInfo(zone)) if zone else datetime.now().astimezone()
+        return moment.replace(today.year, today.month, today.day) if today else moment
+
+    def today(self, given: date | None = None) -> date:
+        return self.now(given).date()
+
+    def uncommitted(self) -> list[str]:
+        """The instance's changed, staged and new files, by their path in it. An AGENTS.md there is a person's."""
+        paths = (path.removeprefix(self.prefix) for path in self.git.uncommitted(self.prefix))
+        return [path for path in paths if layout.is_instance_file(path) or (self.prefix and not kind_of(path))]
+
+
+def open_workspace(instance: str | os.PathLike[str] | None = None) -> Workspace:
+    """The instance that was named, or else the one that this repository has. Its config is checked."""
+    if instance is None:
+        git = Git.discover()
+        workspace = Workspace(git, _only_instance(git))
+    else:
+        workspace = named_instance(Path(instance))
+    _ = workspace.config
+    return workspace
+
+
+def find_instances(git: Git) -> list[str]:
+    """The prefixes of the instances in the usual places, and of those that git tracks."""
+    tracked = git.with_env(GIT_LITERAL_PATHSPECS="0").paths("ls-files", "-z", "--", f"*/{layout.CONFIG}")
+    prefixes = dict.fromkeys(
+        [DEFAULT_PREFIX, SPARE_PREFIX, "", *(path.removesuffix(layout.CONFIG) for path in tracked)]
+    )
+    return [prefix for prefix in prefixes if holds_instance(git.root / prefix)]
+
+
+def holds_instance(folder: Path) -> bool:
+    config = folder / layout.CONFIG
+    return config.is_file() and is_config(Document(layout.CONFIG, read_capped(config)))
+
+
+def _only_instance(git: Git) -> str:
+    prefixes = find_instances(git)
+    if not prefixes:
+        if (git.root / DEFAULT_PREFIX / layout.CONFIG).is_file():
+            remedy = "Start the file with a header of three lines: `---`, `type: config`, `---`."
+            raise MemtendError("it does not say `type: config`", remedy, path=DEFAULT_PREFIX + layout.CONFIG, line=1)
+        raise MemtendError("this repository has no memory instance", "Run `memtend init`, or pass --instance PATH.")
+    here = Path.cwd().resolve()
+    around_here = [prefix for prefix in prefixes if prefix and here.is_relative_to(git.root / prefix)]
+    if around_here or len(prefixes) == 1:
+        return max(around_here or prefixes, key=len)
+    names = ", ".join(Workspace(git, prefix).name for prefix in prefixes)
+    raise MemtendError(f"this repository has several instances ({names})", "Choose one with --instance PATH.")
+
+
+def named_instance(path: Path) -> Workspace:
+    folder = path if path.is_absolute() or path.is_dir() else Git.discover().root / path
+    if not holds_instance(folder):
+        remedy = "Name the folder whose config.md has `type: config`, or create it with `memtend init --instance PATH`."
+        raise MemtendError("no instance here", remedy, path=str(path))
+    git = Git.discover(folder)
+    relative = folder.resolve().relative_to(git.root).as_posix()
+    return Workspace(git, "" if relative == "." else f"{relative}/")

@@ -1,0 +1,1 @@
+"""What memtend knows of each coding agent."""

@@ -1,0 +1,1 @@
+"""From the turns of a transcript to items worth saving."""

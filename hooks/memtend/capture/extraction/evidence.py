@@ -1,0 +1,103 @@
+"""Find who in a transcript is behind a claim. A model's own word for that is never taken."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from memtend.capture.transcripts.turns import Author, Turn
+from memtend.text.cues import Cue, has
+from memtend.text.sentences import is_question, sentences, words
+
+_SAYS_IT = 0.6  # the share of a claim's terms that one turn must hold to be its source
+_MENTIONS_IT = 0.34  # the share that the whole window must hold, or the claim is made up
+_STEM = 5
+_EXACT = re.compile(r"[\d/_.]")
+_NUMBER = re.compile(r"\d+")
+_COMMON_WORDS = """a an and are as at be by for from has have in is it its of on or our that the this to was we with
+    always must should never not no do use uses used using project repo repository"""
+_COMMON = frozenset(_COMMON_WORDS.split())
+# On equal evidence the earlier wins. Outside text comes before the assistant, who may only be repeating it.
+_PRECEDENCE = (Author.PERSON, Author.NOTE, Author.OUTSIDE, Author.FILE, Author.COMMAND, Author.ASSISTANT, Author.TOOL)
+
+
+@dataclass(frozen=True, slots=True)
+class Support:
+    author: Author
+    source: str = ""
+
+
+class Evidence:
+    """The turns that a model was shown."""
+
+    def __init__(self, turns: Iterable[Turn]) -> None:
+        self._turns = [(turn, _terms_of(turn)) for turn in turns if turn.author in _PRECEDENCE]
+        self._all_terms = frozenset[str]().union(*(terms for _, terms in self._turns))
+
+    def support(self, claim: str) -> Support | None:
+        """Who backs the claim, or None if the transcript does not."""
+        terms = _terms(claim)
+        exact = _exact_terms(claim)
+        if not exact <= self._all_terms or _share(terms, self._all_terms) < _MENTIONS_IT:
+            return None
+        backers = [
+            (turn, _share(terms, held))
+            for turn, held in self._turns
+            if exact <= held and _share(terms, held) >= _SAYS_IT
+        ]
+        outside = self._outside_source(terms)
+        for turn, _ in sorted(backers, key=lambda backer: (_PRECEDENCE.index(backer[0].author), -backer[1])):
+            if turn.author in (Author.PERSON, Author.NOTE) and not _asserts(turn, claim):
+                continue
+            return outside or Support(turn.author, turn.source)
+        return outside or Support(Author.ASSISTANT)
+
+    def is_raised_by_the_person(self, text: str) -> bool:
+        """Whether the person brought the subject up, in whatever way."""
+        terms = _terms(text.replace("_", " "))
+        return any(turn.author is Author.PERSON and _share(terms, held) >= _MENTIONS_IT for turn, held in self._turns)
+
+    def _outside_source(self, terms: frozenset[str]) -> Support | None:
+        """Outside text that gave the claim words which the person and the repository did not."""
+        trusted = (Author.PERSON, Author.NOTE, Author.FILE, Author.COMMAND)
+        unexplained = terms.difference(*(held for turn, held in self._turns if turn.author in trusted))
+        for turn, held in self._turns:
+            if turn.author is Author.OUTSIDE and unexplained & held and _share(terms, held) >= _MENTIONS_IT:
+                return Support(Author.OUTSIDE, turn.source)
+        return None
+
+
+def _asserts(turn: Turn, claim: str) -> bool:
+    """Whether the writer stated it: not asked it, guessed it, quoted it or said the opposite."""
+    terms = _terms(claim)
+    stated = [text for text in sentences(turn.text) if not is_question(text) and not has(Cue.GUESS, text)]
+    if _share(terms, _terms(" ".join(stated))) < _SAYS_IT:
+        return False
+    clauses = [clause for text in stated for clause in (text, *re.split(r"[,;，、]", text))]
+    closest = max(clauses, key=lambda clause: (_share(terms, _terms(clause)), -len(clause)), default="")
+    return has(Cue.NEGATION, closest) == has(Cue.NEGATION, claim)
+
+
+def _terms_of(turn: Turn) -> frozenset[str]:
+    """A turn also holds the parts of its paths and versions: "Python 3" is backed by "python3.12"."""
+    text = f"{turn.source} {turn.text}"
+    parts = re.sub(r"[/_.-]", " ", text)
+    return _terms(text) | _terms(parts) | frozenset(_NUMBER.findall(text))
+
+
+def _terms(text: str) -> frozenset[str]:
+    return frozenset(_stem(word) for word in words(text) if word.casefold() not in _COMMON)
+
+
+def _exact_terms(claim: str) -> frozenset[str]:
+    """Numbers, paths and identifiers, which no rewording changes."""
+    literal = " ".join(word for word in words(claim) if _EXACT.search(word) and not word.endswith(("e.g", "i.e")))
+    return _terms(re.sub(r"[/_.-]", " ", literal))
+
+
+def _stem(word: str) -> str:
+    folded = word.casefold()
+    return folded if _EXACT.search(folded) else folded.removesuffix("s")[:_STEM]
+
+
+def _share(terms: frozenset[str], held: frozenset[str]) -> float:
+    return len(terms & held) / len(terms) if terms else 0.0

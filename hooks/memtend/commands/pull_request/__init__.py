@@ -1,0 +1,1 @@
+"""`consolidate --pr` and `sync-review`."""

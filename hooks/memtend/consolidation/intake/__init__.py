@@ -1,0 +1,1 @@
+"""Takes captured items into a run."""

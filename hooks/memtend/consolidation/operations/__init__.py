@@ -1,0 +1,1 @@
+"""What a run can do to memory: a module or a folder for each operation."""

@@ -1,0 +1,1 @@
+"""Two files about one entity become one."""

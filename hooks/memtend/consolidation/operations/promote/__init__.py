@@ -1,0 +1,1 @@
+"""Corrections become rules and facts."""

@@ -1,0 +1,84 @@
+"""Groups open corrections by what they would teach, and finds the groups that are ready."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from memtend.consolidation.targets import skill_key
+from memtend.matching.sameness import content_words, restates
+from memtend.memory.config.settings import Thresholds
+from memtend.memory.links import bare_name
+from memtend.memory.state.corrections import Correction
+from memtend.memory.state.tags import Tag
+from memtend.text.names import slug, stem_of
+
+ENTITY_TAGS: tuple[Tag, ...] = ("fact", "relationship")
+SKILL_TAGS: tuple[Tag, ...] = ("process", "omission")
+
+
+@dataclass(frozen=True, slots=True)
+class Group:
+    tag: Tag
+    source_derived: bool
+    members: tuple[Correction, ...]  # all that count towards the threshold
+    lessons: tuple[Correction, ...]  # those that are written here: one with two tags is written once
+
+    @property
+    def has_rule(self) -> bool:
+        return any(member.is_rule for member in self.members)
+
+    @property
+    def is_narrow(self) -> bool:
+        """Seen in one skill and about one entity only, and never stated as a rule."""
+        contexts = {(skill_key(member.skill), entity_key(member)) for member in self.members}
+        return not self.has_rule and len(contexts) == 1 and any(member.skill for member in self.members)
+
+
+def group_key(correction: Correction, tag: Tag) -> str:
+    if tag in ENTITY_TAGS:
+        return entity_key(correction)
+    return skill_key(correction.skill) if tag in SKILL_TAGS else ""
+
+
+def entity_key(correction: Correction) -> str:
+    return slug(stem_of(bare_name(correction.entity)))
+
+
+def ready_groups(
+    corrections: Iterable[Correction],
+    thresholds: Thresholds,
+    is_outside: Callable[[Correction], bool],
+    was_ripe: Callable[[Correction], bool] = lambda _: False,
+) -> list[Group]:
+    """`was_ripe` marks a correction that had reached its threshold when it was deferred or its proposal went stale."""
+    grouped: dict[tuple[Tag, str, bool], list[Correction]] = {}
+    for correction in sorted(corrections, key=lambda correction: correction.date):
+        for tag in correction.tags:
+            if tag != "other":
+                grouped.setdefault((tag, group_key(correction, tag), is_outside(correction)), []).append(correction)
+    ripe = {
+        key: members
+        for key, members in grouped.items()
+        if len(members) >= getattr(thresholds, key[0]) or any(member.is_rule or was_ripe(member) for member in members)
+    }
+
+    def written_under(correction: Correction, outside: bool) -> Tag:
+        return next(tag for tag in correction.tags if (tag, group_key(correction, tag), outside) in ripe)
+
+    return [
+        Group(tag, outside, tuple(members), tuple(m for m in members if written_under(m, outside) == tag))
+        for (tag, _, outside), members in ripe.items()
+    ]
+
+
+def restatements(corrections: Iterable[Correction]) -> list[list[Correction]]:
+    """Corrections that teach the same, together; each lesson that differs, apart."""
+    clusters: list[tuple[frozenset[str], list[Correction]]] = []
+    for correction in corrections:
+        words = content_words(correction.lesson)
+        close = (members for known, members in clusters if known <= words or words <= known)
+        cluster = next((members for members in close if restates(members[0].lesson, correction.lesson)), None)
+        if cluster is None:
+            clusters.append((words, [correction]))
+        else:
+            cluster.append(correction)
+    return [members for _, members in clusters]

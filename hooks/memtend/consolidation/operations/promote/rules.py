@@ -1,0 +1,116 @@
+"""Promotes a group of corrections about behaviour into rules: in a skill's file, or proposed for core."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from memtend.consolidation.draft import Draft, Submission
+from memtend.consolidation.operation import Operation
+from memtend.consolidation.operations.add import reinforce
+from memtend.consolidation.operations.claim import Claim
+from memtend.consolidation.operations.promote.budget import within_budget
+from memtend.consolidation.operations.promote.grouping import Group, restatements
+from memtend.consolidation.operations.promote.lessons import claim_of, quotable
+from memtend.consolidation.operations.supersede import succession
+from memtend.consolidation.pending_item import refusal
+from memtend.consolidation.targets import RULES, Place, append_edit
+from memtend.matching.sameness import content_words, contradicts, restates
+from memtend.memory import layout
+from memtend.memory.edit import Edit
+from memtend.memory.facts.fact import Fact, fact_line
+from memtend.memory.facts.reader import parse_fact
+from memtend.memory.facts.trust import at_most
+from memtend.memory.state.corrections import Correction
+from memtend.text.quoting import code
+
+_CORE_FILES = {"voice": "voice.md", "priority": "current-priorities.md", "scope": "autonomy.md"}
+_NARROW = "It was seen in one context only, so it is proposed for that skill rather than for core."
+
+
+def promote_rules(draft: Draft, group: Group) -> Iterator[tuple[list[Correction], Submission, str]]:
+    place = _place(draft, group)
+    is_narrow = group.tag in _CORE_FILES and group.is_narrow
+    for corrections, wording in _wordings(draft, group):
+        fullest = max((correction.lesson for correction in corrections), key=lambda text: len(content_words(text)))
+        claim = claim_of(draft, corrections, wording or fullest, place, group.source_derived)
+        if wording:
+            fact = replace(claim.fact, origin=at_most(claim.fact.origin or "derived", "derived"))
+            claim = replace(claim, fact=fact, notes=("A model worded this rule from its corrections.",))
+        if is_narrow:
+            claim = replace(claim, concerns=(*claim.concerns, _NARROW))
+        examples = _examples(draft, claim, corrections) if group.tag == "voice" and not is_narrow else []
+        if is_narrow and (in_core := _already_said(draft, claim.fact.text, _core_file(draft, group))):
+            yield corrections, reinforce(draft, claim, in_core), in_core.path
+        else:
+            yield corrections, _file_rule(draft, claim, examples), place[0]
+
+
+def _core_file(draft: Draft, group: Group) -> str:
+    return draft.layout.path("core", _CORE_FILES[group.tag])
+
+
+def _place(draft: Draft, group: Group) -> Place:
+    if group.tag in _CORE_FILES and not group.is_narrow:
+        return _core_file(draft, group), RULES
+    return draft.targets.skill(group.members[0].skill), "Checklist additions" if group.tag == "omission" else RULES
+
+
+def _wordings(draft: Draft, group: Group) -> Iterator[tuple[list[Correction], str]]:
+    """Each lesson's corrections, with a model's wording where it gave one that passes the guards."""
+    left = {correction.id: correction for correction in group.lessons}
+    for ids, wording in sorted(draft.inputs.advice.rules.items(), key=lambda item: sorted(item[0])):
+        if ids and ids <= left.keys() and wording.strip() and not refusal(draft, wording, "correction"):
+            yield [left.pop(name) for name in sorted(ids)], wording
+    for cluster in restatements(left.values()):
+        yield cluster, ""
+
+
+def _file_rule(draft: Draft, claim: Claim, examples: list[Edit]) -> Submission:
+    rule = claim.fact
+    if known := _already_said(draft, rule.text, rule.path):
+        return reinforce(draft, replace(claim, concerns=()), known)
+    claim = replace(claim, notes=(*claim.notes, *_earlier_refusals(draft, rule.text)))
+    words = content_words(rule.text)
+    related = (fact for fact in draft.shelf(rule.path).live if words & content_words(fact.text))
+    opposed = next((fact for fact in related if fact.is_readable and contradicts(fact.text, rule.text)), None)
+    operation: Operation
+    if opposed:
+        edit = succession(draft, opposed, rule)
+        operation = claim.operation("supersede", f"Replace a rule in {code(rule.path)}", [edit, *examples], opposed)
+        operation = replace(operation, concerns=(*operation.concerns, "It contradicts a rule that is in force."))
+    else:
+        edit = append_edit(rule.path, rule.section, fact_line(rule))
+        claim = replace(claim, concerns=(*claim.concerns, *_against_core(draft, rule.text)))
+        noun = "rule" if rule.section == RULES else "check"
+        operation = claim.operation("promote", f"Add a {noun} to {code(rule.path)}", [edit, *examples])
+    return draft.submit(within_budget(draft, operation) if layout.scope_of(rule.path) == "core" else operation)
+
+
+def _already_said(draft: Draft, text: str, path: str) -> Fact | None:
+    words = content_words(text)
+    fuller = (fact for fact in draft.shelf(path).live if words <= content_words(fact.text))
+    return next((fact for fact in fuller if restates(fact.text, text)), None)
+
+
+def _against_core(draft: Draft, text: str) -> list[str]:
+    core = (fact for document in draft.base.documents_in("core") for fact in document.live_facts)
+    return [f"It contradicts {code(fact.text)} in {code(fact.path)}." for fact in core if contradicts(fact.text, text)]
+
+
+def _earlier_refusals(draft: Draft, text: str) -> list[str]:
+    """New corrections are new evidence, so the rule is offered again, but not as if for the first time."""
+    for proposal in reversed(draft.base.queue.having("rejected")):
+        added = (parse_fact(line) for line in proposal.edits[0].add if proposal.corrections)
+        if any(fact and fact.is_live and restates(fact.text, text) for fact in added):
+            return [f"The same rule was rejected on {proposal.decided}, in {code(proposal.id)}, and has come up since."]
+    return []
+
+
+def _examples(draft: Draft, claim: Claim, corrections: list[Correction]) -> list[Edit]:
+    """Core holds the rule alone, as it is always loaded. What went wrong goes where drafting looks it up."""
+    lines = []
+    for correction in corrections:
+        did = quotable(draft, correction.what_i_did)
+        wanted = quotable(draft, correction.what_you_wanted) or correction.lesson
+        text = f"Was: {did}. Wanted: {wanted}" if did else f"Wanted: {wanted}"
+        lines.append(fact_line(replace(claim.fact, text=text, date=correction.date, source=correction.id)))
+    return [append_edit(draft.targets.skill("drafting"), "Examples", *lines)]

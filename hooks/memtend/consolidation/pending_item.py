@@ -1,0 +1,55 @@
+"""One captured item, with the capture that it came in."""
+
+from dataclasses import dataclass
+from datetime import date
+
+from memtend.capture.guards import TextKind, screen
+from memtend.capture.skips import Reason, Skip
+from memtend.consolidation.draft import Draft
+from memtend.memory.captures.capture import Capture
+from memtend.memory.captures.items import CapturedCorrection, CapturedFact, Item, Sourced
+from memtend.safety.secrets.scanner import find_secrets
+from memtend.text.names import slug
+
+VERBATIM = Skip(Reason.UNSUPPORTED, "Copied word for word from a source (not recorded)")
+
+
+@dataclass(frozen=True, slots=True)
+class PendingItem:
+    capture: Capture
+    item: Item
+    digest: str
+    day: date
+
+    @property
+    def where(self) -> str:
+        return self.capture.path
+
+    @property
+    def evidence(self) -> tuple[str, ...]:
+        return (f"{self.capture.path}:{self.capture.line}",)
+
+    @property
+    def default_source(self) -> str:
+        """Not the capture's path: citing a file would pass on the mark of any outside item in it."""
+        return " ".join(filter(None, (slug(self.capture.agent), slug(self.capture.skill) or "session")))
+
+
+def is_outside(draft: Draft, entry: PendingItem) -> bool:
+    """In a session that read outside content, an item that names no source of its own is taken to come from it."""
+    item = entry.item
+    if not isinstance(item, Sourced):
+        return False
+    entity = item.entity if isinstance(item, CapturedFact | CapturedCorrection) else ""
+    if item.source_derived or draft.provenance.is_outside(item.source) or draft.provenance.is_source(entity):
+        return True
+    return not item.source and item.origin != "confirmed" and draft.provenance.of_session(entry.capture)
+
+
+def refusal(draft: Draft, text: str, kind: TextKind, *others: str, confirmed: bool = False) -> Skip | None:
+    """Why a text may not be kept. `others` are the values that would be written with it."""
+    if any(find_secrets(other) for other in others if other):
+        return Skip(Reason.SECRET, "An item that holds a secret (not recorded)")
+    if any(draft.provenance.is_verbatim(value) for value in (text, *others)):
+        return VERBATIM
+    return screen(text, kind, confirmed=confirmed)

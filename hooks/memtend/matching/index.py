@@ -1,0 +1,127 @@
+"""The facts that a new one is compared with, kept current as edits are applied."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import cached_property
+from itertools import islice
+
+from memtend.consolidation.targets import STATUS_FILE
+from memtend.matching.sameness import prefilter_token, same_fact, shape, without_subject
+from memtend.memory import layout
+from memtend.memory.edit import HEADER, Edit
+from memtend.memory.facts.fact import Fact
+from memtend.memory.facts.reader import read_facts
+from memtend.memory.markdown.outline import read_outline
+from memtend.memory.snapshot import Snapshot
+
+
+class Shelf:
+    """The facts of one entity, skill or agent, or of a whole scope such as the project's. Past ones are included."""
+
+    def __init__(self, name: str, facts: Iterable[Fact]) -> None:
+        self._name = name
+        self._facts = list(facts)
+        self._texts = [fact.text.casefold() for fact in self._facts]
+
+    @property
+    def live(self) -> list[Fact]:
+        return [fact for fact in self._facts if fact.is_live]
+
+    def plain(self, text: str) -> str:
+        """The text as it is compared here: an entity's facts may or may not start with its name."""
+        return without_subject(text, self._name)
+
+    def saying(self, text: str) -> list[Fact]:
+        text = self.plain(text)
+        return [
+            fact for fact in self._holding(prefilter_token(text, exact=True)) if same_fact(self.plain(fact.text), text)
+        ]
+
+    def live_mentioning(self, text: str) -> list[Fact]:
+        """At least those; it is a quick first sieve."""
+        return [fact for fact in self._holding(prefilter_token(text, exact=True)) if fact.is_live]
+
+    def shaped_like(self, text: str, most: int) -> list[Fact]:
+        wanted = shape(text)
+        alike = (fact for fact in self._holding(prefilter_token(text)) if shape(self.plain(fact.text)) == wanted)
+        return list(islice(alike, most))
+
+    def live_with_key(self, key: str) -> list[Fact]:
+        return [fact for fact in self._facts if fact.key == key and fact.is_live] if key else []
+
+    def live_named_like(self, key: str) -> list[Fact]:
+        """Under `node.version` or the label `Node version:`, for the key `node_version`."""
+        dotted, label = key.replace("_", "."), f"{key.replace('_', ' ').replace('.', ' ')}:"
+        return [
+            fact
+            for fact, text in zip(self._facts, self._texts, strict=True)
+            if (fact.key.replace("_", ".") == dotted if fact.key else text.replace("*", "").startswith(label))
+            and fact.is_live
+        ]
+
+    def add(self, fact: Fact) -> None:
+        self._facts.append(fact)
+        self._texts.append(fact.text.casefold())
+
+    def remove(self, path: str, lines: tuple[str, ...]) -> None:
+        for index, fact in enumerate(self._facts):
+            if fact.lines == lines and fact.path == path:
+                del self._facts[index], self._texts[index]
+                return
+
+    def _holding(self, letters: str) -> list[Fact]:
+        return [fact for fact, text in zip(self._facts, self._texts, strict=True) if letters in text]
+
+
+class Shelves:
+    """Parsing a file again after each of a thousand edits would be quadratic, so edits are replayed on its shelf."""
+
+    def __init__(self, base: Snapshot) -> None:
+        self._base = base
+        self._loaded: dict[str, Shelf] = {}
+        self._created: dict[str, set[str]] = defaultdict(set)
+
+    def around(self, path: str, snapshot: Snapshot) -> Shelf:
+        name = self._name(path)
+        if name not in self._loaded:
+            paths = sorted({path, *self._shared.get(name, ()), *self._created[name]})
+            documents = snapshot.documents_at(other for other in paths if self._name(other) == name)
+            self._loaded[name] = Shelf(name, (fact for document in documents for fact in document.facts))
+        return self._loaded[name]
+
+    def follow(self, edit: Edit) -> None:
+        if not layout.is_memory(edit.path) or edit.section == HEADER:
+            return
+        name = self._name(edit.path)
+        self._created[name].add(edit.path)
+        if not edit.section or name not in self._loaded:
+            self._loaded.pop(name, None)
+            return
+        for fact in facts_in(edit.remove, edit):
+            self._loaded[name].remove(edit.path, fact.lines)
+        for fact in facts_in(edit.add, edit):
+            self._loaded[name].add(fact)
+
+    def _name(self, path: str) -> str:
+        if layout.is_archived(path):
+            return f"archive of {self._name(self._base.layout.home_of(path))}"
+        scope, below = layout.scope_of(path), layout.within_scope(path)
+        if scope == "agents":
+            return f"agent {below.partition('/')[0]}"
+        is_shared = scope in ("project", "shared", "user") and below != STATUS_FILE and not layout.is_history(path)
+        return str(scope) if is_shared else path
+
+    @cached_property
+    def _shared(self) -> dict[str, list[str]]:
+        grouped = defaultdict(list)
+        for path in self._base.paths:
+            if layout.scope_of(path) not in (None, "semantic", "sources", "episodic"):
+                grouped[self._name(path)].append(path)
+        return grouped
+
+
+def facts_in(lines: tuple[str, ...], edit: Edit) -> list[Fact]:
+    """The facts among an edit's removed or added lines."""
+    facts = read_facts(edit.path, list(lines), read_outline(list(lines), 0))[0]
+    return [replace(fact, section=fact.section or edit.section) for fact in facts]

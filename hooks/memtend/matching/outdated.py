@@ -1,0 +1,152 @@
+"""Finds the live fact that a new one replaces. Only one that is named, and named alone, is certain."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+
+from memtend.matching.contrast import label_of
+from memtend.matching.index import Shelf
+from memtend.matching.lookup import matching
+from memtend.matching.mistake import Mistake
+from memtend.matching.sameness import content_words, is_negative, mentions, same_fact, specifics
+from memtend.matching.topic import (
+    adds_to,
+    denies,
+    is_aside,
+    one_valued_topic,
+    replaced_words,
+    roots,
+    shares_only_a_word,
+)
+from memtend.memory.facts.fact import Fact
+from memtend.text.names import fold_key
+
+_MOST_DOUBTFUL = 5
+
+
+@dataclass(frozen=True, slots=True)
+class Clues:
+    """What a new fact says about the one that it replaces."""
+
+    supersedes: str = ""
+    field: str = ""
+    wrong: str = ""
+    right: str = ""
+    mistake: str = ""  # what the agent did, in a correction
+    corrects: bool = False  # it was given because something in memory may be wrong
+
+
+@dataclass(frozen=True, slots=True)
+class Outdated:
+    certain: Fact | None = None
+    doubtful: tuple[Fact, ...] = ()
+
+
+def find_outdated(new: Fact, clues: Clues, shelf: Shelf) -> Outdated:
+    if named := _by_key(new, shelf) or _by_name(clues.supersedes, shelf):
+        return _one_of([fact for fact in named if not same_fact(fact.statement, new.statement)])
+    if found := _by_wrong_value(new, clues, shelf):
+        return found
+    if adds_to(new.text):
+        return Outdated()
+    return _by_denial(new, clues, shelf) or _by_mistake(new, clues, shelf) or _doubtful(_likely(new, clues, shelf))
+
+
+def _by_key(new: Fact, shelf: Shelf) -> list[Fact]:
+    facts = shelf.live_with_key(new.key)
+    return [fact for fact in facts if fact.path == new.path] or facts
+
+
+def _by_name(name: str, shelf: Shelf) -> list[Fact]:
+    if not name:
+        return []
+    matches = matching(name, shelf.live)
+    return matches.exact or [fact for fact in matches.partial if mentions(fact.text, name)]
+
+
+def _by_wrong_value(new: Fact, clues: Clues, shelf: Shelf) -> Outdated | None:
+    if not clues.wrong:
+        return None
+    wrong = roots(clues.wrong)
+    topic = roots(shelf.plain(new.text)) - wrong - roots(clues.right)
+    holding = [fact for fact in shelf.live if mentions(fact.text, clues.wrong)]
+    if not holding:
+        loosely = (fact for fact in shelf.live if _holds_loosely(fact.text, clues.wrong))
+        holding = [fact for fact in loosely if len(wrong) > 1 or topic & roots(shelf.plain(fact.statement))]
+    if clues.right and not mentions(clues.wrong, clues.right):
+        holding = [fact for fact in holding if not mentions(fact.text, clues.right)]
+    holding = [fact for fact in holding if not denies(shelf.plain(fact.text), clues.wrong)]
+    holding = [fact for fact in holding if clues.field and _is_about(fact, clues.field)] or holding
+    if not holding:
+        return None
+    may_be_true = is_aside(holding[0], new) or (not clues.field and shares_only_a_word(holding[0], new, clues.wrong))
+    return _doubtful(holding) if may_be_true else _one_of(holding)
+
+
+def _holds_loosely(text: str, value: str) -> bool:
+    """In another inflection or order, or with a word cut short as in "VP Eng"."""
+    words, wanted = content_words(text), content_words(value)
+    if len(wanted) > 1:
+        words |= {word[:length] for word in words if word.isalpha() for length in (3, 4)}
+    return bool(wanted) and wanted <= words and is_negative(text) == is_negative(value)
+
+
+def _by_denial(new: Fact, clues: Clues, shelf: Shelf) -> Outdated | None:
+    """A correction such as "she no longer works at Acme" names the fact by repeating it."""
+    if not clues.corrects:
+        return None
+    words = content_words(shelf.plain(new.text)) - content_words("longer more anymore now")
+    alike = (fact for fact in shelf.live if words and words <= content_words(fact.text))
+    denied = [fact for fact in alike if is_negative(fact.text) != is_negative(new.text)]
+    whole = [fact for fact in denied if content_words(shelf.plain(fact.text)) == words]
+    return _one_of(whole) if whole else _doubtful(denied) if denied else None
+
+
+def _by_mistake(new: Fact, clues: Clues, shelf: Shelf) -> Outdated | None:
+    if not clues.mistake:
+        return None
+    mistake = Mistake(clues.mistake, new)
+    touched = list(filter(mistake.touches, shelf.live))
+    if named := list(filter(mistake.names, touched)):
+        return _doubtful(named) if mistake.is_omission or is_aside(named[0], new) else _one_of(named)
+    # A correction that names its wrong value has said what was wrong; the rest of the mistake is its setting.
+    return _doubtful(touched) if touched and not clues.wrong else None
+
+
+def _one_of(named: list[Fact]) -> Outdated:
+    return Outdated(named[0]) if len(named) == 1 else _doubtful(named)
+
+
+def _doubtful(facts: list[Fact]) -> Outdated:
+    return Outdated(None, tuple(facts[:_MOST_DOUBTFUL]))
+
+
+def _likely(new: Fact, clues: Clues, shelf: Shelf) -> list[Fact]:
+    """The one earlier fact under nearly the same key, the same label, or the same words with another value."""
+    text = shelf.plain(new.text)
+    if new.key and (namesakes := shelf.live_named_like(new.key)):
+        return namesakes if len(namesakes) == 1 else []
+    if label := clues.field or label_of(text)[0]:
+        return _sole_earlier(new, [fact for fact in shelf.live if _is_about(fact, label)], timedelta(days=1))
+    # Several of one shape, or two within days, are a list with a line for each port or shard.
+    least_age = timedelta() if clues.corrects else timedelta(weeks=1)
+    if similar := shelf.shaped_like(text, _MOST_DOUBTFUL):
+        sole = _sole_earlier(new, similar, least_age)
+        return [fact for fact in sole if len(specifics(text) - specifics(fact.text)) <= 1]
+    if topic := one_valued_topic(text):
+        alike = shelf.live_mentioning(topic)
+        similar = [fact for fact in alike if same_fact(one_valued_topic(shelf.plain(fact.text)), topic)]
+    elif clues.corrects:
+        similar = [fact for fact in shelf.live if replaced_words(shelf.plain(fact.text), text) & specifics(fact.text)]
+    return _sole_earlier(new, similar, least_age)
+
+
+def _sole_earlier(new: Fact, similar: list[Fact], least_age: timedelta) -> list[Fact]:
+    live = [fact for fact in similar if fact.is_live]
+    if len(live) != 1 or (live[0].key and new.key):
+        return []
+    return live if not (live[0].date and new.date) or new.date - live[0].date >= least_age else []
+
+
+def _is_about(fact: Fact, field: str) -> bool:
+    is_named = fold_key(field) in (fact.key, fold_key(label_of(fact.text)[0]))
+    return is_named or f" {field.lower()} is " in f" {fact.text.lower()}"

@@ -1,0 +1,1 @@
+"""The captures in log/runs/, as memtend writes them and as agents type them."""

@@ -1,0 +1,1 @@
+"""config.md and the backup instructions."""

@@ -1,0 +1,1 @@
+"""A fact: its line, its bracket, and how far it is believed."""

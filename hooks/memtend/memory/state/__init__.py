@@ -1,0 +1,1 @@
+"""The files in state/: corrections, loops, commitments and questions."""
