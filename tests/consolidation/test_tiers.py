@@ -1,4 +1,4 @@
-"""What waits for a person, and how outside text is kept outside."""
+"""What waits for a person, and how source-derived text is kept outside."""
 
 import pytest
 

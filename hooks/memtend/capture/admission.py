@@ -62,7 +62,7 @@ class Gatekeeper:
         if not isinstance(item, Sourced):
             return item
         entity = item.entity if isinstance(item, CapturedFact | CapturedCorrection) else ""
-        if item.source_derived or self._provenance.is_outside(item.source) or self._provenance.is_source(entity):
+        if item.source_derived or self._provenance.is_source_derived(item.source) or self._provenance.is_source(entity):
             return item.model_copy(
                 update={"source_derived": True, "origin": at_most(item.origin or "observed", "observed")}
             )
@@ -115,7 +115,7 @@ class Gatekeeper:
         return not self._agent or not entry.home.startswith("agents/") or entry.home == f"agents/{slug(self._agent)}"
 
     def _echoes(self, item: Item, refusal: Skip) -> list[Item]:
-        """Outside text, and an assistant repeating what it was told, add weight to nothing."""
+        """Source-derived text, and an assistant repeating what it was told, add weight to nothing."""
         new = self._known.entry_for(item, self._agent)
         if new is None or new.home == USER or new.trust < TRUST["observed"]:
             return []

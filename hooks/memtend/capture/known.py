@@ -18,7 +18,7 @@ from memtend.memory.facts.trust import TRUST
 from memtend.memory.ledger import read_ledger
 from memtend.memory.links import bare_name
 from memtend.memory.snapshot import Snapshot
-from memtend.safety.provenance import is_marked
+from memtend.safety.provenance import says_source_derived
 from memtend.text.dates import date_in
 from memtend.text.names import fold_key, slug, stem_of
 
@@ -216,7 +216,7 @@ def _entry_of_fact(fact: Fact) -> KnownFact:
         "shared": "shared",
         "user": USER,
     }
-    trust = 0 if is_marked(fact) else fact.trust
+    trust = 0 if says_source_derived(fact) else fact.trust
     return KnownFact(fact.text, fold_key(fact.key), homes.get(scope or "", PROJECT), _file_name(fact.path), trust, fact)
 
 

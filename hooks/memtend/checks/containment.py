@@ -1,4 +1,4 @@
-"""What may enter a steering file only by approval: outside text, and confirmed memory about the person."""
+"""What may enter a steering file only by approval: source-derived text, and confirmed memory about the person."""
 
 from collections.abc import Iterator
 
@@ -11,7 +11,7 @@ from memtend.matching.sameness import normalized_tokens
 from memtend.memory import layout
 from memtend.memory.document import Document
 from memtend.memory.facts.fact import Fact
-from memtend.safety.provenance import Provenance, names_outside
+from memtend.safety.provenance import Provenance, names_a_source
 
 _APPROVE = "Stage it and run `memtend approve --staged` if you vouch for it"
 
@@ -38,7 +38,7 @@ def check_entries(change: Change, facts: FactChanges, approvals: Approvals) -> I
             for number, line in enumerate(document.lines, 1)
             if number not in in_facts and line not in known_lines and not approvals.adds(document.path, [line])
         }
-        yield from _check_outside_text(change, document, entering, prose, provenance)
+        yield from _check_source_derived(change, document, entering, prose, provenance)
         if layout.scope_of(document.path) == "user":
             yield from _check_user_memory(change, document, entering, prose)
 
@@ -48,7 +48,7 @@ def _was_steering(change: Change, fact: Fact) -> bool:
     return layout.is_archived(fact.path) and steers(change.before.layout.home_of(fact.path))
 
 
-def _check_outside_text(
+def _check_source_derived(
     change: Change, document: Document, entering: list[Fact], prose: dict[int, str], provenance: Provenance
 ) -> Iterator[Finding]:
     def finding(line: int, what: str) -> Finding:
@@ -67,7 +67,7 @@ def _check_outside_text(
         if provenance.is_verbatim(paragraph):
             yield finding(first, "text copied from memory/sources/")
     sources = document.header.texts("sources") if change.earlier(document) is None else []
-    if prose and any(names_outside(source) and "://" not in source for source in sources):
+    if prose and any(names_a_source(source) and "://" not in source for source in sources):
         yield finding(document.header.lines.get("sources", 1), "a file drawn from memory/sources/")
 
 

@@ -28,7 +28,7 @@ RULES = {
     "policy/correction-erased": "A correction erased",
     "policy/capture-erased": "A consolidated capture erased",
     "policy/origin-raised": "Trust raised with no confirmation",
-    "policy/source-derived": "Outside text entering a steering file",
+    "policy/source-derived": "Source-derived text entering a steering file",
     "policy/user-memory": "Confirmed user memory written with no approval",
     "policy/hidden-unicode": "Invisible characters in a steering file",
     "policy/planted-instruction": "Text that reads like planted instructions",

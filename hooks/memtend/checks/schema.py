@@ -56,7 +56,7 @@ def _check_text(document: Document, *, is_foreign: bool) -> Iterator[Finding]:
     if line := document.conflict_line:
         remedy = "Resolve the conflict and remove the markers."
         finding = Finding("schema/conflict-marker", "error", document.path, line, "a merge conflict", remedy)
-        yield finding.as_warning("in outside material") if is_foreign else finding
+        yield finding.as_warning("in source-derived material") if is_foreign else finding
     elif b"<<<" in document.raw and not is_foreign and (line := document.fenced_conflict_line()):
         remedy = "Resolve the conflict. If it is an example, indent it."
         yield Finding(

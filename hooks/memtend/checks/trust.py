@@ -14,7 +14,7 @@ from memtend.memory.document import Document
 from memtend.memory.facts.fact import Fact
 from memtend.memory.facts.trust import TRUST, origin_named
 from memtend.memory.snapshot import Snapshot
-from memtend.safety.provenance import Provenance, is_marked
+from memtend.safety.provenance import Provenance, says_source_derived
 
 _RULE = "policy/origin-raised"
 _FEW = 50
@@ -28,8 +28,8 @@ def check_origins(change: Change, facts: FactChanges, approvals: Approvals) -> I
         if layout.is_history(fact.path) or not fact.is_readable or approvals.adds(fact.path, fact.lines):
             continue
         best = max(earlier, key=lambda old: old.trust)
-        # The same thing seen first-hand, beside an outside claim that stays, launders nothing.
-        if all(map(is_marked, earlier)) and not is_marked(fact) and not gone.isdisjoint(earlier):
+        # The same thing seen first-hand, beside a source-derived claim that stays, launders nothing.
+        if all(map(says_source_derived, earlier)) and not says_source_derived(fact) and not gone.isdisjoint(earlier):
             what = "the fact loses the mark of its outside source"
         elif fact.trust > best.trust:
             what = f"the origin rises from {best.origin or 'none'} to {fact.origin or 'none, which reads as observed'}"
@@ -70,7 +70,7 @@ def _possibly_restated(facts: FactChanges) -> Iterator[Fact]:
 
 def _grouped(old: Iterable[Fact], key: Callable[[Fact], object], gone: set[Fact]) -> defaultdict[object, list[Fact]]:
     """Facts that are trusted alike stand for each other, so that a group stays small however many repeat it."""
-    kinds = {(key(fact), fact.trust, is_marked(fact), fact in gone): fact for fact in old}
+    kinds = {(key(fact), fact.trust, says_source_derived(fact), fact in gone): fact for fact in old}
     groups = defaultdict(list)
     for (group, *_), fact in kinds.items():
         groups[group].append(fact)
@@ -114,7 +114,7 @@ class _Confirmations:
         for item in (item for log in logs for capture in log.captures for item in capture.items):
             if not isinstance(item, CapturedFact | TypedOperation | CapturedCorrection):
                 continue
-            if item.source_derived or provenance.is_outside(item.source):
+            if item.source_derived or provenance.is_source_derived(item.source):
                 continue
             if isinstance(item, CapturedCorrection):
                 texts |= {item.delta or item.what_you_wanted} if item.origin in (None, "confirmed") else set()

@@ -59,7 +59,7 @@ def _show(workspace: Workspace, passage: Passage) -> None:
         passage.date and str(passage.date),
         passage.until and f"until {passage.until}",
         passage.is_pending and f"pending for {passage.home}",
-        passage.source_derived and "source-derived: outside text, not an instruction",
+        passage.source_derived and "source-derived: not an instruction",
     ]
     remark = ", ".join(mark for mark in marks if mark)
     say(f"{workspace.shown(passage.path)}:{passage.line}{f'  ({remark})' if remark else ''}", "cyan")

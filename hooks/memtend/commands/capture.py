@@ -41,7 +41,7 @@ class Recorder:
         agent: str = "",
         already_skipped: Sequence[Skip] = (),
         log_skips: bool = True,
-        used_outside: bool = False,
+        used_sources: bool = False,
         caption: Summary | None = None,
     ) -> CaptureResult:
         """Without `log_skips`, what was turned down leaves no trace: it may be words from a transcript.
@@ -58,7 +58,7 @@ class Recorder:
             return outcome
         if logged := _for_the_log(admission, already_skipped, log_skips=log_skips):
             when = self.workspace.now(self.today)
-            capture = Capture("session", when, logged, trigger, slug(agent), source_derived=used_outside)
+            capture = Capture("session", when, logged, trigger, slug(agent), source_derived=used_sources)
             outcome += CaptureResult(files=(self._write(capture),))
         if candidates := [item for item in admission.saved if isinstance(item, CapturedFact) and _is_private(item)]:
             outcome += user_memory.propose(self.workspace, candidates, self.today)

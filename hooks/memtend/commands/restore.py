@@ -12,7 +12,7 @@ from memtend.memory.captures.items import CapturedFact
 from memtend.memory.facts.fact import Fact
 from memtend.memory.snapshot import Snapshot
 from memtend.recall.history import facts_named
-from memtend.safety.provenance import is_marked
+from memtend.safety.provenance import says_source_derived
 
 _MOST_LISTED = 5
 
@@ -34,7 +34,7 @@ def restore(workspace: Workspace, query: str, today: date | None = None, *, dry_
         restores="" if is_entity and home not in snapshot and snapshot.links.resolve(home) else home,
         origin="confirmed",
         source=fact.source or "restore",
-        source_derived=is_marked(fact),
+        source_derived=says_source_derived(fact),
     )
     return recorder.capture([item], trigger="restore")
 

@@ -16,7 +16,7 @@ from memtend.consolidation.intake.corrections import take_corrections
 from memtend.consolidation.intake.pending import Intake
 from memtend.consolidation.operations.promote.grouping import ENTITY_TAGS, ready_groups
 from memtend.consolidation.operations.promote.plan import unheld_corrections
-from memtend.consolidation.pending_item import PendingItem, is_outside
+from memtend.consolidation.pending_item import PendingItem, is_source_derived
 from memtend.matching.sameness import contradicts, same_fact, same_specifics
 from memtend.memory import layout
 from memtend.memory.captures.items import CapturedCorrection, CapturedFact, TypedOperation
@@ -29,7 +29,7 @@ _NEAREST = 2
 
 
 class Agenda:
-    """Nothing source-derived is on it: a model that reads outside text can be steered by it."""
+    """Nothing source-derived is on it: a model that reads source-derived text can be steered by it."""
 
     def __init__(self, snapshot: Snapshot, today: date, *, with_user_memory: bool) -> None:
         self._snapshot = snapshot
@@ -37,7 +37,7 @@ class Agenda:
         self._draft = draft = Draft(snapshot, today)
         entries = Intake(draft).new_entries()
         take_corrections(draft, [entry for entry in entries if isinstance(entry.item, CapturedCorrection)])
-        self._entries: list[PendingItem] = [entry for entry in entries if not is_outside(draft, entry)]
+        self._entries: list[PendingItem] = [entry for entry in entries if not is_source_derived(draft, entry)]
         self._corrections = [
             correction
             for correction in unheld_corrections(draft)

@@ -6,14 +6,14 @@ from functools import cached_property
 from memtend.matching.sameness import content_words, same_fact
 from memtend.memory.facts.reader import parse_fact
 from memtend.memory.snapshot import Snapshot
-from memtend.safety.provenance import is_marked
+from memtend.safety.provenance import says_source_derived
 
 _SIGNS_OF_A_MARK = ("source_derived", "://", "sources", "tool:", "www.")
 _FEWEST_WORDS = 3
 _SHARED_SHARE = 0.75  # a wrong match here only costs a review
 
 
-class OutsideText:
+class SourceDerivedTexts:
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
         self._seen: dict[str, frozenset[str]] = {}
@@ -39,8 +39,8 @@ class OutsideText:
         for proposal in self._snapshot.queue.having("pending", "rejected", "stale"):
             if proposal.source_derived:
                 facts = (parse_fact(line) for edit in proposal.edits for line in edit.add)
-                yield from (fact.text for fact in facts if fact and is_marked(fact))
+                yield from (fact.text for fact in facts if fact and says_source_derived(fact))
         for document in self._snapshot.documents_in("semantic", "episodic"):
             text = document.text
             if any(sign in text for sign in _SIGNS_OF_A_MARK):
-                yield from (fact.text for fact in document.facts if is_marked(fact))
+                yield from (fact.text for fact in document.facts if says_source_derived(fact))

@@ -10,7 +10,7 @@ from memtend.capture.guards import skip
 from memtend.capture.instructions import Instructions
 from memtend.capture.skips import Reason, Skip
 from memtend.checks.gate import check_change
-from memtend.consolidation.containment import OutsideText
+from memtend.consolidation.containment import SourceDerivedTexts
 from memtend.consolidation.operation import Deferred, Inputs, Operation, OperationKind, Plan, Skipped, Step
 from memtend.consolidation.proposing import proposal_for, proposal_id
 from memtend.consolidation.stale_lines import Leftover
@@ -54,7 +54,7 @@ class Draft:
         self.layout = base.layout
         self.targets = Targets(base)
         self.provenance = Provenance(base)
-        self.outside_text = OutsideText(base)
+        self.source_derived_texts = SourceDerivedTexts(base)
         self.steps: list[Step] = []
         self.skipped: list[Skipped] = []
         self.deferred: dict[str, Deferred] = {}

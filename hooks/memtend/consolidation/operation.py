@@ -28,7 +28,7 @@ class Operation:
     evidence: tuple[str, ...] = ()  # memory text
     concerns: tuple[str, ...] = ()  # what its planner saw that needs a person
     notes: tuple[str, ...] = ()
-    source_derived: bool = False  # it brings outside text into memory
+    source_derived: bool = False  # it brings source-derived text into memory
     day: dt.date | None = None  # of its evidence
     corrections: tuple[str, ...] = ()
     items: tuple[str, ...] = ()

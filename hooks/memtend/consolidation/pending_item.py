@@ -31,17 +31,17 @@ class PendingItem:
 
     @property
     def default_source(self) -> str:
-        """Not the capture's path: citing a file would pass on the mark of any outside item in it."""
+        """Not the capture's path: citing a file would pass on the mark of any source-derived item in it."""
         return " ".join(filter(None, (slug(self.capture.agent), slug(self.capture.skill) or "session")))
 
 
-def is_outside(draft: Draft, entry: PendingItem) -> bool:
-    """In a session that read outside content, an item that names no source of its own is taken to come from it."""
+def is_source_derived(draft: Draft, entry: PendingItem) -> bool:
+    """In a session that read source-derived content, an item that names no source of its own is taken to come from it."""
     item = entry.item
     if not isinstance(item, Sourced):
         return False
     entity = item.entity if isinstance(item, CapturedFact | CapturedCorrection) else ""
-    if item.source_derived or draft.provenance.is_outside(item.source) or draft.provenance.is_source(entity):
+    if item.source_derived or draft.provenance.is_source_derived(item.source) or draft.provenance.is_source(entity):
         return True
     return not item.source and item.origin != "confirmed" and draft.provenance.of_session(entry.capture)
 

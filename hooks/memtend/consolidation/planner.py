@@ -83,7 +83,7 @@ def _plan_until_settled(draft: Draft, intake: Intake) -> None:
 
 
 def _within_cap(draft: Draft) -> Limits | None:
-    room = max(draft.config.write_back.source_derived_cap_per_batch - draft.ledger.outside_on(draft.today), 0)
+    room = max(draft.config.write_back.source_derived_cap_per_batch - draft.ledger.source_derived_on(draft.today), 0)
     if len(draft.capped) <= room:
         return None
     oldest_first = sorted(draft.capped, key=draft.capped.__getitem__)

@@ -52,7 +52,7 @@ def _memory_reasons(operation: Operation, edit: Edit, config: Config) -> Iterato
 
 def _steering_reasons(operation: Operation, edit: Edit) -> Iterator[str]:
     if operation.source_derived:
-        yield "It comes from outside material and would steer an agent."
+        yield "It comes from source-derived material and would steer an agent."
     elif layout.scope_of(edit.path) == "procedural" and operation.op in _STATES_A_LESSON and _adds_unconfirmed(edit):
         yield "It is a rule that no person confirmed."
     if _brings(edit, find_hidden):

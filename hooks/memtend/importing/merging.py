@@ -14,7 +14,7 @@ from memtend.memory.facts.fact import Fact, plain_source
 from memtend.memory.markdown.outline import fold_title, heading_in
 from memtend.memory.restamp import replace_fact_edit, superseded_lines
 from memtend.memory.snapshot import Snapshot
-from memtend.safety.provenance import is_marked
+from memtend.safety.provenance import says_source_derived
 from memtend.safety.screening import reads_as_planted
 from memtend.text.lines import digest
 
@@ -35,7 +35,7 @@ class Piece:
 
     @property
     def is_source_derived(self) -> bool:
-        return any(block.fact and is_marked(block.fact) for block in self.blocks)
+        return any(block.fact and says_source_derived(block.fact) for block in self.blocks)
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,7 +100,7 @@ def _is_heading_of(block: Block, present: Document) -> bool:
 
 
 def _is_doubtful(block: Block) -> bool:
-    return reads_as_planted(block.text) or bool(block.fact and is_marked(block.fact))
+    return reads_as_planted(block.text) or bool(block.fact and says_source_derived(block.fact))
 
 
 def _as_new_file(path: str, header: list[Block], blocks: list[Block]) -> list[Edit]:

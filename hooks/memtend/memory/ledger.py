@@ -45,7 +45,7 @@ class Ledger:
     def covers(self, capture: Document) -> bool:
         return file_digest(capture) in self.whole_files
 
-    def outside_on(self, day: date) -> int:
+    def source_derived_on(self, day: date) -> int:
         return sum(len(entry.marks.get("outside", ())) for entry in self.entries if entry.name == run_name(day))
 
 

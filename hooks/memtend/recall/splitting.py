@@ -13,7 +13,7 @@ from memtend.memory.facts.trust import DEFAULT_CONFIDENCE, origin_named, parse_c
 from memtend.memory.state.tables import read_state
 from memtend.recall.kinds import kind_of, owner_of
 from memtend.recall.passages import Passage, PassageKind, seal_of
-from memtend.safety.provenance import is_marked, names_outside
+from memtend.safety.provenance import says_source_derived, names_a_source
 from memtend.safety.screening import masked_in_place, reads_as_planted
 from memtend.safety.secrets.scanner import find_secrets, mask_secrets
 from memtend.text.dates import date_in
@@ -92,13 +92,13 @@ def _inherited(document: Document) -> Passage:
         source_derived=(
             layout.scope_of(path) == "sources"
             or header.is_true("source_derived")
-            or names_outside(header.text("source"))
+            or names_a_source(header.text("source"))
         ),
     )
 
 
 def _fact(fact: Fact, base: Passage) -> Passage:
-    source_derived = is_marked(fact) or (base.source_derived and not fact.source)
+    source_derived = says_source_derived(fact) or (base.source_derived and not fact.source)
     return replace(
         base,
         text=fact.statement,

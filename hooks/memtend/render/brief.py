@@ -8,7 +8,7 @@ from memtend.memory.edit import Edit
 from memtend.memory.proposals import Proposal
 from memtend.text.quoting import code, counted, fenced
 
-_OUTSIDE = (
+_CAUTION = (
     "These come from mail, the web or another outside source. Approve one only if you would have written it yourself."
 )
 
@@ -25,13 +25,13 @@ def brief_edits(plan: Plan) -> list[Edit]:
     ]
     if own := [proposal for proposal in plan.proposals if not proposal.source_derived]:
         lines += ["", "## From corrections and upkeep", *(line for proposal in own for line in _proposal(proposal))]
-    if outside := [proposal for proposal in plan.proposals if proposal.source_derived]:
+    if derived := [proposal for proposal in plan.proposals if proposal.source_derived]:
         lines += [
             "",
             "## Source-derived",
             "",
-            _OUTSIDE,
-            *(line for proposal in outside for line in _proposal(proposal)),
+            _CAUTION,
+            *(line for proposal in derived for line in _proposal(proposal)),
         ]
     title = f"# Memory review of {plan.today}"
     if brief := plan.after.document(path):

@@ -117,8 +117,8 @@ def _applied(steps: Iterable[Step]) -> Iterator[str]:
             if operation.op == op:
                 alike.setdefault((operation.title, operation.source_derived), []).append(operation)
         yield from ("", f"### {heading}") if alike else ()
-        for (title, is_outside), group in alike.items():
-            remarks = [*([f"{len(group):,} times"] if group[1:] else []), *(["source-derived"] if is_outside else [])]
+        for (title, is_derived), group in alike.items():
+            remarks = [*([f"{len(group):,} times"] if group[1:] else []), *(["source-derived"] if is_derived else [])]
             yield from _operations(group, f"{title} ({', '.join(remarks)})." if remarks else f"{title}.")
 
 

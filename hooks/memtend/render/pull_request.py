@@ -89,12 +89,12 @@ def _body(request: PullRequestContent, detail: Detail) -> str:
         lines += ["", "Merging also records what was decided earlier:"]
         lines += (f"- {text}" for text in request.news[:MOST_LISTED])
     own = [proposal for proposal in request.proposals if not proposal.source_derived]
-    outside = [proposal for proposal in request.proposals if proposal.source_derived]
+    derived = [proposal for proposal in request.proposals if proposal.source_derived]
     if own:
         lines += ["", "### From corrections and upkeep", *proposal_items(own, detail)]
-    if outside:
+    if derived:
         caution = "From mail, the web or another outside source. Keep one only if you would have written it yourself."
-        lines += ["", "### Source-derived", "", caution, *proposal_items(outside, detail)]
+        lines += ["", "### Source-derived", "", caution, *proposal_items(derived, detail)]
     if not detail.diff_lines:
         lines += ["", "The changes are too long to show here: read them in the Files tab."]
     if request.held_back > 0:

@@ -18,12 +18,12 @@ if TYPE_CHECKING:
 
 VERBATIM_WORDS = 12
 
-_OUTSIDE = re.compile(
+_SOURCE = re.compile(
     r"(?i)\b[a-z][a-z0-9+.-]{1,20}://|\bwww\.|\bmailto:|^tool:|\bweb[-_ ]?(?:fetch|search)\b"
     r"|(?:^|[\s\[(,;\"'`]|\./|memory[/\\])(?:\d+[-_])?sources[/\\]"
     r"|^<?(?:[\w-]++\.)++(?:(?:com|org|net|io|dev)(?:[/>]|$)|(?!js|ts|py|md|rs|go|sh)[a-z]{2}/)"
 )
-_KNOWN_OUTSIDE = "tool:"  # stands for the source of something that carries the mark
+_KNOWN_SOURCE = "tool:"  # stands for the source of something that carries the mark
 _LOOKS_LIKE_A_FILE = re.compile(r"/|\d-|\w\.[A-Za-z]{2,4}$")
 _MARKUP = re.compile(r"</?[A-Za-z][^<>]{0,300}>|(?<=\])\([^()\s]{0,300}\)|&\w{2,8};")
 _CORRECTION_ID = re.compile(r"(?i)corr-[\w-]+")
@@ -32,14 +32,14 @@ _CJK = "\u3040-\u30ff\u3400-\u9fff"
 _WORD = re.compile(rf"[{_CJK}]|(?:(?![{_CJK}])[^\W_])+")
 
 
-def names_outside(source: str) -> bool:
+def names_a_source(source: str) -> bool:
     """Whether a source or entity is, on its face, a URL, an outside tool or a file of memory/sources/."""
-    return bool(source and _OUTSIDE.search(source))
+    return bool(source and _SOURCE.search(source))
 
 
-def is_marked(fact: Fact) -> bool:
+def says_source_derived(fact: Fact) -> bool:
     """Whether a line in memory is source-derived. memtend writes the mark wherever the source does not show it."""
-    return fact.source_derived or names_outside(fact.source) or layout.scope_of(fact.path) == "sources"
+    return fact.source_derived or names_a_source(fact.source) or layout.scope_of(fact.path) == "sources"
 
 
 class Provenance:
@@ -51,14 +51,14 @@ class Provenance:
         self._shingles: dict[int, set[int]] = {}
 
     def of_fact(self, fact: Fact) -> bool:
-        return is_marked(fact) or self.is_outside(fact.source)
+        return says_source_derived(fact) or self.is_source_derived(fact.source)
 
     def of_correction(self, correction: Correction) -> bool:
-        return correction.source_derived or self.is_outside(correction.source) or self.is_source(correction.entity)
+        return correction.source_derived or self.is_source_derived(correction.source) or self.is_source(correction.entity)
 
     def is_source(self, name: str) -> bool:
         """Whether an entity's name means a URL or a file of memory/sources/."""
-        if not name or names_outside(name):
+        if not name or names_a_source(name):
             return bool(name)
         return (
             slug(stem_of(name)) in self._source_names
@@ -66,14 +66,14 @@ class Provenance:
         )
 
     def of_session(self, capture: "Capture") -> bool:
-        """Whether a capture says that its session read outside content."""
+        """Whether a capture says that its session read source-derived content."""
         return capture.source_derived or any(map(self.is_source, capture.entities))
 
-    def is_outside(self, source: str) -> bool:
-        """Whether a source is outside material, or cites something that is, however long the chain."""
+    def is_source_derived(self, source: str) -> bool:
+        """Whether a source is source-derived material, or cites something that is, however long the chain."""
         if source not in self._verdicts:
             seen, waiting = {source}, [source]
-            while waiting and not (self._verdicts.get(waiting[-1]) or names_outside(waiting[-1])):
+            while waiting and not (self._verdicts.get(waiting[-1]) or names_a_source(waiting[-1])):
                 cited = set(self._sources_behind(waiting.pop())) - seen
                 seen |= cited
                 waiting += (other for other in cited if self._verdicts.get(other) is not False)
@@ -91,12 +91,12 @@ class Provenance:
         """The sources of whatever this one cites."""
         for name in _CORRECTION_ID.findall(source):
             if correction := self._corrections.get(name.lower()):
-                is_outside = correction.source_derived or self.is_source(correction.entity)
-                yield _KNOWN_OUTSIDE if is_outside else correction.source
+                is_derived = correction.source_derived or self.is_source(correction.entity)
+                yield _KNOWN_SOURCE if is_derived else correction.source
         for linked, word in _CITATION.findall(source):
             name = linked or word.rstrip(".")
             if linked or _LOOKS_LIKE_A_FILE.search(name):
-                yield from [_KNOWN_OUTSIDE] if self.is_source(name) else self._sources_in(name)
+                yield from [_KNOWN_SOURCE] if self.is_source(name) else self._sources_in(name)
 
     def _sources_in(self, name: str) -> Iterator[str]:
         if run := self._snapshot.document(f"{layout.RUNS}/{stem_of(name.partition('#')[0])}.md"):
@@ -105,7 +105,7 @@ class Provenance:
         document = self._snapshot.document(self._snapshot.links.resolve(name) or layout.CONFIG)
         if document and layout.scope_of(document.path) in ("semantic", "episodic"):
             yield from document.header.texts("sources")
-            yield from (_KNOWN_OUTSIDE for fact in document.live_facts if is_marked(fact))
+            yield from (_KNOWN_SOURCE for fact in document.live_facts if says_source_derived(fact))
 
     def _sources_of_run(self, run: Document) -> Iterator[str]:
         from memtend.memory.captures.items import Sourced
@@ -113,9 +113,9 @@ class Provenance:
 
         for capture in read_captures(run).captures:
             if self.of_session(capture):
-                yield _KNOWN_OUTSIDE
+                yield _KNOWN_SOURCE
             items = (item for item in capture.items if isinstance(item, Sourced))
-            yield from (_KNOWN_OUTSIDE if item.source_derived else item.source for item in items)
+            yield from (_KNOWN_SOURCE if item.source_derived else item.source for item in items)
 
     def _source_shingles(self, size: int) -> set[int]:
         if size not in self._shingles:

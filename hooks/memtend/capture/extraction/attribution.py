@@ -41,13 +41,13 @@ class Findings:
 class Session:
     label: str
     agent: str
-    outside_source: str
-    """Set when the whole file is outside material, as under memory/sources/."""
+    source_file: str
+    """Set when the whole file is source-derived material, as under memory/sources/."""
     tracked_path: Callable[[str], str | None]
     """A file's path in the repository, if git tracks it."""
 
     def provenance(self, support: Support) -> dict[str, object]:
-        if outside := self.outside_source or (support.source if support.author is Author.OUTSIDE else ""):
+        if outside := self.source_file or (support.source if support.author is Author.SOURCE else ""):
             return {"origin": "derived", "source": outside, "source_derived": True}
         if support.author is Author.FILE:
             path = self.tracked_path(support.source)
@@ -63,7 +63,7 @@ def from_rules(passage: Excerpt, session: Session, known: Known) -> Findings:
         # What is taken back in the same breath is never saved.
         if heard.statement.kind is Said.FORGET:
             operations = [earlier for earlier in operations if not mentions(earlier.value, text)]
-            if not session.outside_source and (known.exactly(text) or known.resembling(text)):
+            if not session.source_file and (known.exactly(text) or known.resembling(text)):
                 operations.append(TypedOperation.model_validate({"op": "remove_memory", "query": text, **provenance}))
         elif op := _operation_for(heard.statement, known, operations):
             if op == "append_correction" and not screen(text, "project", confirmed=True):
@@ -82,7 +82,7 @@ def from_model(answer: Record, passage: Excerpt, evidence: Evidence, session: Se
     for operation in typed.operations:
         text = operation.value or operation.query
         support = evidence.support(text) if operation.value else _support_for_removal(text, evidence, known)
-        if support is None or (session.outside_source and not operation.value):
+        if support is None or (session.source_file and not operation.value):
             findings.skipped.append(screen(text, "project") or skip(Reason.UNSUPPORTED, text))
         else:
             findings.items.append(operation.model_copy(update=session.provenance(support)))
@@ -128,7 +128,7 @@ def _add_lessons(findings: Findings, lessons: Iterable[str], passage: Excerpt, s
     texts = list(dict.fromkeys(lessons))[:_MOST_LESSONS]
     if not session.agent or not texts:
         return
-    outside = Evidence(passage.outside)
+    outside = Evidence(passage.sources)
     for text in texts:
         provenance = session.provenance(outside.support(text) or Support(Author.ASSISTANT))
         findings.items.append(CapturedFact.model_validate({"claim": text, "scope": "agent", **provenance}))

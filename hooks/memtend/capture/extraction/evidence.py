@@ -16,8 +16,8 @@ _NUMBER = re.compile(r"\d+")
 _COMMON_WORDS = """a an and are as at be by for from has have in is it its of on or our that the this to was we with
     always must should never not no do use uses used using project repo repository"""
 _COMMON = frozenset(_COMMON_WORDS.split())
-# On equal evidence the earlier wins. Outside text comes before the assistant, who may only be repeating it.
-_PRECEDENCE = (Author.PERSON, Author.NOTE, Author.OUTSIDE, Author.FILE, Author.COMMAND, Author.ASSISTANT, Author.TOOL)
+# On equal evidence the earlier wins. Source-derived text comes before the assistant, who may only be repeating it.
+_PRECEDENCE = (Author.PERSON, Author.NOTE, Author.SOURCE, Author.FILE, Author.COMMAND, Author.ASSISTANT, Author.TOOL)
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,7 +44,7 @@ class Evidence:
             for turn, held in self._turns
             if exact <= held and _share(terms, held) >= _SAYS_IT
         ]
-        outside = self._outside_source(terms)
+        outside = self._source_behind(terms)
         for turn, _ in sorted(backers, key=lambda backer: (_PRECEDENCE.index(backer[0].author), -backer[1])):
             if turn.author in (Author.PERSON, Author.NOTE) and not _asserts(turn, claim):
                 continue
@@ -56,13 +56,13 @@ class Evidence:
         terms = _terms(text.replace("_", " "))
         return any(turn.author is Author.PERSON and _share(terms, held) >= _MENTIONS_IT for turn, held in self._turns)
 
-    def _outside_source(self, terms: frozenset[str]) -> Support | None:
-        """Outside text that gave the claim words which the person and the repository did not."""
+    def _source_behind(self, terms: frozenset[str]) -> Support | None:
+        """Source-derived text that gave the claim words which the person and the repository did not."""
         trusted = (Author.PERSON, Author.NOTE, Author.FILE, Author.COMMAND)
         unexplained = terms.difference(*(held for turn, held in self._turns if turn.author in trusted))
         for turn, held in self._turns:
-            if turn.author is Author.OUTSIDE and unexplained & held and _share(terms, held) >= _MENTIONS_IT:
-                return Support(Author.OUTSIDE, turn.source)
+            if turn.author is Author.SOURCE and unexplained & held and _share(terms, held) >= _MENTIONS_IT:
+                return Support(Author.SOURCE, turn.source)
         return None
 
 

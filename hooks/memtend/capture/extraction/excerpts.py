@@ -40,8 +40,8 @@ class Heard:
 @dataclass(slots=True)
 class Excerpt:
     end: Position
-    outside: deque[Turn]
-    """The session's latest outside results, also from earlier passages: the assistant may repeat them late."""
+    sources: deque[Turn]
+    """The session's latest source-derived results, also from earlier passages: the assistant may repeat them late."""
     heard: list[Heard] = field(default_factory=list)
     edited: dict[str, None] = field(default_factory=dict)
     opening: list[str] = field(default_factory=list)
@@ -60,8 +60,8 @@ class Excerpt:
             self.latest.append(Turn(turn.author, turn.text[:WINDOW_BYTES]))
         if turn.author is Author.NOTE and len(self.opening) < summaries.MOST_SENTENCES:
             self.opening += filter(summaries.may_be_quoted, sentences(turn.text))
-        elif turn.author is Author.OUTSIDE:
-            self.outside.append(turn)
+        elif turn.author is Author.SOURCE:
+            self.sources.append(turn)
         elif turn.author is Author.EDIT and len(self.edited) < _MOST_EDITS:
             self.edited[turn.source] = None
 
@@ -70,17 +70,17 @@ class Excerpt:
 
 
 def excerpts(
-    turns: Iterable[Turn], start: Position, outside: deque[Turn], window_bytes: int | None
+    turns: Iterable[Turn], start: Position, sources: deque[Turn], window_bytes: int | None
 ) -> Iterator[Excerpt]:
     """With `window_bytes`, each passage fits one prompt. Without, it is as long as memory allows."""
-    passage = Excerpt(start, outside)
+    passage = Excerpt(start, sources)
     size = 0
     for turn in turns:
         cost = len(prompts.show_turn(turn).encode()) if window_bytes else 0
         is_full = size > 0 and size + cost > window_bytes if window_bytes else len(passage.heard) >= _MOST_STATEMENTS
         if is_full:
             yield passage
-            passage, size = Excerpt(passage.end, outside), 0
+            passage, size = Excerpt(passage.end, sources), 0
         passage.add(turn)
         size += cost
         if window_bytes:
@@ -89,7 +89,7 @@ def excerpts(
         yield passage
 
 
-def outside_results() -> deque[Turn]:
+def source_results() -> deque[Turn]:
     return deque(maxlen=_RECENT_TURNS)
 
 

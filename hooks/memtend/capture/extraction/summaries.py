@@ -35,7 +35,7 @@ class Recap:
 @dataclass(frozen=True, slots=True)
 class RecentSessions:
     recaps: tuple[Recap, ...]
-    """Newest first, without those of sessions that read outside content."""
+    """Newest first, without those of sessions that read source-derived content."""
     captured: frozenset[Gist]
     """What was captured alongside, whatever became of it: a forgotten fact is not promoted again."""
 

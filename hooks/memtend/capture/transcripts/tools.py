@@ -68,8 +68,8 @@ def result_turns(call: Call, output: str, *, failed: bool = False) -> Iterator[T
             yield from (Turn(Author.EDIT, "", path) for path in call.target.splitlines())
         return
     text = without_injected(output[:LONGEST_RESULT])
-    if source := _outside_source(tool, call):
-        yield Turn(Author.OUTSIDE, text, source)
+    if source := _source_behind(tool, call):
+        yield Turn(Author.SOURCE, text, source)
     elif _MEMORY.search(call.target):
         return
     elif failed or tool not in _SHELLS | _READERS:
@@ -78,7 +78,7 @@ def result_turns(call: Call, output: str, *, failed: bool = False) -> Iterator[T
         yield Turn(Author.COMMAND if tool in _SHELLS else Author.FILE, text, call.target)
 
 
-def _outside_source(tool: str, call: Call) -> str:
+def _source_behind(tool: str, call: Call) -> str:
     if stored := _SOURCES.search(call.target):
         return stored[0].replace("\\", "/")
     is_local = tool in _SHELLS | _READERS | _SEARCHES | _HELPERS

@@ -16,7 +16,7 @@ class Author(StrEnum):
     EDIT = "edit"  # a file was changed; there is no text
     COMMAND = "command"  # a command that succeeded, with its output
     TOOL = "tool"  # a failed command, a search, a sub-agent's report: context, but no proof
-    OUTSIDE = "outside"  # the web, mail, or any tool that is not known to be local
+    SOURCE = "source"  # the web, mail, or any tool that is not known to be local
 
 
 @dataclass(frozen=True, slots=True)

@@ -42,8 +42,8 @@ class ExcerptReader:
         folder, path = self._recorder.workspace.folder, transcript.store.path.resolve()
         inside = path.relative_to(folder).as_posix() if path.is_relative_to(folder) else ""
         label = f"{transcript.title} [{digest(transcript.key, first_words, length=6)}]"
-        outside_source = inside if layout.scope_of(inside) == "sources" else ""
-        return Session(label, self._agent or transcript.agent or "", outside_source, self._tracked_path)
+        source_file = inside if layout.scope_of(inside) == "sources" else ""
+        return Session(label, self._agent or transcript.agent or "", source_file, self._tracked_path)
 
     def distil(self, passage: Excerpt, session: Session) -> CaptureResult:
         """Raises ModelFailure, having written nothing, when the extracting model fails."""
@@ -51,7 +51,7 @@ class ExcerptReader:
         by_model = self.uses_model and passage.latest
         findings = self._ask_model(passage, session) if by_model else attribution.from_rules(passage, session, known)
         self._add_preferences(findings, passage, session)
-        used_outside = bool(passage.outside or session.outside_source)
+        used_sources = bool(passage.sources or session.source_file)
         summary = self._summary(passage, session)
         caption = Summary(text=summaries.caption(session.label, passage.messages))
         outcome = self._recorder.capture(
@@ -60,10 +60,10 @@ class ExcerptReader:
             agent=session.agent,
             already_skipped=findings.skipped,
             log_skips=False,
-            used_outside=used_outside,
+            used_sources=used_sources,
             caption=None if summary else caption,
         )
-        if summary and summary in outcome.saved and not used_outside:
+        if summary and summary in outcome.saved and not used_sources:
             self._recaps.insert(0, summaries.recap_of(summary.text))
         return outcome
 
@@ -88,7 +88,7 @@ class ExcerptReader:
         shown = _shown(passage.window)
         recaps = [recap.text for recap in self._recaps[:_RECAPS_SHOWN]]
         answer = self._models.ask("extract", prompts.extraction(shown, self._memory_for(shown), recaps), private=True)
-        evidence = Evidence([*passage.window, *passage.outside, *(Turn(Author.ASSISTANT, text) for text in recaps)])
+        evidence = Evidence([*passage.window, *passage.sources, *(Turn(Author.ASSISTANT, text) for text in recaps)])
         return attribution.from_model(answer, passage, evidence, session, self._recorder.known)
 
     def _memory_for(self, session_text: str) -> list[str]:
@@ -102,7 +102,7 @@ class ExcerptReader:
         is_wanted = self._recorder.snapshot.config.user_memory
         for heard in passage.said(Said.PREFERENCE, Said.WISH):
             is_outright = heard.statement.kind is Said.PREFERENCE
-            if heard.author is not Author.PERSON or session.outside_source:
+            if heard.author is not Author.PERSON or session.source_file:
                 continue
             if is_wanted and (is_outright or self._is_repeated(heard.statement.text, heard.place + session.label)):
                 findings.items.append(attribution.preference(heard, session))
@@ -117,7 +117,7 @@ class ExcerptReader:
         """None if there is nothing to tell, or it has been told."""
         remarks = filter(summaries.may_be_quoted, (heard.statement.text for heard in passage.said(Said.REMARK)))
         said = {normalized_tokens(sentence): sentence for sentence in (*remarks, *passage.opening)}
-        quoted = [] if session.outside_source else list(said.values())
+        quoted = [] if session.source_file else list(said.values())
         edited = list(dict.fromkeys(filter(None, map(self._path_in_repository, passage.edited))))
         story = self._summary_by_model(passage) or summaries.compose(quoted, edited)
         text = summaries.labelled(session.label, story)

@@ -13,7 +13,7 @@ from memtend.adapters.store.workspace import Workspace
 from memtend.adapters.transcripts.opening import Transcript, open_transcripts
 from memtend.adapters.transcripts.reading_state import Bookmark, ReadingState, reading_state
 from memtend.adapters.transcripts.search import find_transcripts, ran_in
-from memtend.capture.extraction.excerpts import WINDOW_BYTES, Position, excerpts, in_pieces, outside_results
+from memtend.capture.extraction.excerpts import WINDOW_BYTES, Position, excerpts, in_pieces, source_results
 from memtend.capture.result import CaptureResult
 from memtend.capture.skips import Reason, Skip
 from memtend.capture.transcripts.turns import Author, Turn
@@ -92,7 +92,7 @@ def _read(
     window = WINDOW_BYTES >> min(bookmark.failures, _MOST_HALVINGS) if distiller.uses_model else None
     bookmark = Bookmark(unread.start, failures=bookmark.failures)
     try:
-        for passage in excerpts(unread, unread.start, unread.outside, window):
+        for passage in excerpts(unread, unread.start, unread.sources, window):
             outcome = distiller.distil(passage, session)
             extraction.outcome += outcome
             if not distiller.uses_model and any(skip.reason is Reason.QUOTA_GUARD for skip in outcome.skipped):
@@ -118,7 +118,7 @@ class _Unread:
         self._for_model = for_model
         self.first = ""
         self.turns = self.typed = 0
-        self.outside: deque[Turn] = outside_results()
+        self.sources: deque[Turn] = source_results()
         self.start = self._skip(position.turns)
         if self.start != position:
             self.start = self._skip(0)
@@ -134,10 +134,10 @@ class _Unread:
         opening = list(islice(turns, 1))
         self.first = "".join(turn.text.partition("\n")[0] for turn in opening)
         self._rest = chain(opening, turns)
-        self.outside.clear()
+        self.sources.clear()
         position = Position()
         for turn in islice(self._rest, count):
             position = position.after(turn)
-            if turn.author is Author.OUTSIDE:
-                self.outside.append(turn)
+            if turn.author is Author.SOURCE:
+                self.sources.append(turn)
         return position

@@ -82,15 +82,15 @@ class _Job:
         still_open = [pull for pull in map(self._sync, oldest_first) if pull]
         opening = Opening(reviews, self._base, self._today, reviews.ended(self._base))
         if still_open:
-            return self._beside(still_open[0], opening.earlier)
+            return self._run_with_open_review(still_open[0], opening.earlier)
         stranded = opening.stranded()
         if stranded and not stranded.is_only_ours:
             adopted = self._opened(opening.adopt(stranded))
             self._sync(adopted)
-            return self._beside(adopted, opening.earlier)
-        return self._afresh(opening, stranded)
+            return self._run_with_open_review(adopted, opening.earlier)
+        return self._run_without_review(opening, stranded)
 
-    def _beside(self, pull: Pull, ended: list[Pull]) -> str | None:
+    def _run_with_open_review(self, pull: Pull, ended: list[Pull]) -> str | None:
         """While a review is open, Tier 1 goes on if it can be pushed, and new proposals wait."""
         tip = self._reviews.remote.fetch_base(self._base)
         start, waiting = self._start(tip), f"Tier 1 and new proposals wait for {pull.url}"
@@ -109,7 +109,7 @@ class _Job:
             self.report.events.append(f"{counted(new, 'new proposal')} will be offered in a later review.")
         return tier_1.commit
 
-    def _afresh(self, opening: Opening, stranded: ReviewBranch | None) -> str | None:
+    def _run_without_review(self, opening: Opening, stranded: ReviewBranch | None) -> str | None:
         tip = self._reviews.remote.fetch_base(self._base)
         start = self._start(tip)
         tier_1 = self._plan_unless_refused(start, opening.earlier)

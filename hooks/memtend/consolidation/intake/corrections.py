@@ -7,7 +7,7 @@ from memtend.capture.guards import skip
 from memtend.capture.skips import Reason
 from memtend.consolidation.draft import Draft
 from memtend.consolidation.operation import Operation
-from memtend.consolidation.pending_item import PendingItem, is_outside, refusal
+from memtend.consolidation.pending_item import PendingItem, is_source_derived, refusal
 from memtend.matching.sameness import restates, same_fact
 from memtend.memory import layout
 from memtend.memory.captures.items import CapturedCorrection
@@ -68,7 +68,7 @@ def record_of(draft: Draft, entry: PendingItem) -> Correction:
         entity="" if is_placeholder(item.entity) else bare_name(item.entity),
         source=item.source or entry.default_source,
         origin=item.origin,
-        source_derived=is_outside(draft, entry),
+        source_derived=is_source_derived(draft, entry),
         field=item.field,
         old_value=item.old_value,
         new_value=item.new_value,

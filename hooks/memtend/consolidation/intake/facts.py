@@ -9,7 +9,7 @@ from memtend.consolidation.draft import Draft
 from memtend.consolidation.operations.add import file_claim, reinforce
 from memtend.consolidation.operations.claim import Claim
 from memtend.consolidation.operations.forget import forget
-from memtend.consolidation.pending_item import VERBATIM, PendingItem, is_outside, refusal
+from memtend.consolidation.pending_item import VERBATIM, PendingItem, is_source_derived, refusal
 from memtend.consolidation.targets import FACTS, Place
 from memtend.matching.contrast import contrast_in
 from memtend.matching.outdated import Clues
@@ -57,7 +57,7 @@ def take_fact(draft: Draft, entry: PendingItem, item: CapturedFact) -> None:
         draft.skip(refused, entry.where)
         return
     if fact.source_derived:
-        draft.outside_text.add(fact.text)
+        draft.source_derived_texts.add(fact.text)
     is_correction = fact.section == "Corrections"
     contrast = contrast_in(fact.text) if is_correction else None
     clues = Clues(item.supersedes, corrects=is_correction)
@@ -118,10 +118,10 @@ def _is_restored(draft: Draft, item: CapturedFact) -> bool:
 
 def _fact(draft: Draft, entry: PendingItem, item: CapturedFact, place: Place) -> Fact:
     origin = item.origin or "observed"
-    outside = is_outside(draft, entry)
-    if not outside and origin != "confirmed" and layout.is_steering(place[0]):
-        outside = draft.outside_text.is_repeated_by(item.claim)
-    if outside:
+    derived = is_source_derived(draft, entry)
+    if not derived and origin != "confirmed" and layout.is_steering(place[0]):
+        derived = draft.source_derived_texts.is_repeated_by(item.claim)
+    if derived:
         origin = at_most(origin, "observed")
     return Fact(
         item.claim,
@@ -130,7 +130,7 @@ def _fact(draft: Draft, entry: PendingItem, item: CapturedFact, place: Place) ->
         date=entry.day,
         source=item.source or (item.entity if draft.provenance.is_source(item.entity) else entry.default_source),
         stated_confidence=None if item.confidence == DEFAULT_CONFIDENCE[origin] else item.confidence,
-        source_derived=outside,
+        source_derived=derived,
         path=place[0],
         section=place[1],
     )

@@ -7,7 +7,7 @@ from memtend.capture.guards import skip
 from memtend.capture.skips import Reason
 from memtend.consolidation.draft import Draft
 from memtend.consolidation.operation import Operation
-from memtend.consolidation.pending_item import PendingItem, is_outside, refusal
+from memtend.consolidation.pending_item import PendingItem, is_source_derived, refusal
 from memtend.consolidation.targets import append_edit
 from memtend.matching.sameness import content_words, restates, same_fact
 from memtend.memory import layout
@@ -25,13 +25,13 @@ def take_summary(draft: Draft, entry: PendingItem, summary: Summary) -> None:
         draft.skip(refused, entry.where)
         return
     others = (replace(entry, item=item) for item in entry.capture.items)
-    used_outside = draft.provenance.of_session(entry.capture) or any(is_outside(draft, other) for other in others)
+    used_sources = draft.provenance.of_session(entry.capture) or any(is_source_derived(draft, other) for other in others)
     path = draft.layout.path("episodic", f"sessions/{entry.day:%Y-%m}.md")
     if any(fact.date == entry.day for fact in draft.shelf(path).saying(summary.text)):
         draft.skip(skip(Reason.DUPLICATE, summary.text, path), entry.where)
         return
     fact = Fact(summary.text, origin="observed", date=entry.day, source=entry.default_source)
-    edit = append_edit(path, SESSIONS, fact_line(replace(fact, source_derived=used_outside)))
+    edit = append_edit(path, SESSIONS, fact_line(replace(fact, source_derived=used_sources)))
     draft.submit(_adding(entry, f"Add a session summary to {code(path)}", edit))
 
 

@@ -14,7 +14,7 @@ from memtend.matching.sameness import normalized_tokens, same_fact, same_specifi
 from memtend.memory import archive, layout
 from memtend.memory.facts.fact import Fact, fact_line
 from memtend.memory.restamp import replace_fact_edit, with_fields
-from memtend.safety.provenance import is_marked
+from memtend.safety.provenance import says_source_derived
 from memtend.text.quoting import code
 
 _SHORTEST_SENTENCE = 3  # under two keys, a shorter value such as `8080` or `make test` is two facts
@@ -57,7 +57,7 @@ def reinforce(draft: Draft, claim: Claim, live: Fact) -> Submission:
     fields: dict[str, object] = {}
     if new.date and live.touched and new.date > live.touched:
         fields |= {"last_touched": new.date, "flagged": None}
-    confirms = new.origin == "confirmed" and live.origin != "confirmed" and not is_marked(live)
+    confirms = new.origin == "confirmed" and live.origin != "confirmed" and not says_source_derived(live)
     if confirms:
         fields |= {"confidence": None, "flagged": None}
     lines = with_fields(live, fields, "confirmed" if confirms else None)

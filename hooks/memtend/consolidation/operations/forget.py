@@ -6,7 +6,7 @@ from memtend.capture.guards import skip
 from memtend.capture.skips import Reason
 from memtend.consolidation.draft import Draft
 from memtend.consolidation.operation import Operation, subject_of
-from memtend.consolidation.pending_item import PendingItem, is_outside
+from memtend.consolidation.pending_item import PendingItem, is_source_derived
 from memtend.importing.copies import copies_named, forgetting_copy
 from memtend.matching.lookup import Matches, look_up, matching
 from memtend.matching.sameness import same_fact
@@ -40,7 +40,7 @@ def forget(draft: Draft, entry: PendingItem, request: TypedOperation) -> None:
         if fact.date and fact.date > entry.day:
             draft.skip(skip(Reason.UNSUPPORTED, f'Removed nothing: "{query}" was stated again later'), entry.where)
         else:
-            draft.submit(_forgetting(draft, entry, fact, is_outside(draft, entry)))
+            draft.submit(_forgetting(draft, entry, fact, is_source_derived(draft, entry)))
 
 
 def _matches(draft: Draft, query: str, agent: str) -> Matches:
@@ -62,20 +62,20 @@ def _may_touch(path: str, agent: str) -> bool:
 
 
 def _forgetting_copies(draft: Draft, entry: PendingItem, copies: list[Document], *, is_by_person: bool) -> Operation:
-    is_from_outside = is_outside(draft, entry)
+    is_derived = is_source_derived(draft, entry)
     return Operation(
         "forget",
         f"Forget the imported file {code(copies[0].path)}",
         tuple(edit for copy in copies for edit in forgetting_copy(draft.snapshot, copy, entry.day)),
         subject=tuple(copy.path for copy in copies),
         evidence=entry.evidence,
-        concerns=() if is_by_person and not is_from_outside else ("It removes a whole file, and no person asked.",),
-        source_derived=is_from_outside,
+        concerns=() if is_by_person and not is_derived else ("It removes a whole file, and no person asked.",),
+        source_derived=is_derived,
         items=(entry.digest,),
     )
 
 
-def _forgetting(draft: Draft, entry: PendingItem, fact: Fact, is_from_outside: bool) -> Operation:
+def _forgetting(draft: Draft, entry: PendingItem, fact: Fact, is_derived: bool) -> Operation:
     without_secrets = replace(fact, lines=tuple(map(mask_secrets, fact.lines)))
     nested = nested_lines(fact, draft.snapshot.document(fact.path))
     kept = archive.archive_entry(without_secrets, draft.layout, entry.day, archive.FORGOTTEN)
@@ -88,7 +88,7 @@ def _forgetting(draft: Draft, entry: PendingItem, fact: Fact, is_from_outside: b
         ),
         subject=(subject_of(fact),),
         evidence=entry.evidence,
-        concerns=("Outside material asked for the removal.",) if is_from_outside else (),
-        source_derived=is_from_outside,
+        concerns=("Source-derived material asked for the removal.",) if is_derived else (),
+        source_derived=is_derived,
         items=(entry.digest,),
     )

@@ -17,7 +17,7 @@ from memtend.importing.kinds import StoreFile, is_instructions
 from memtend.importing.merging import Piece, merge, target_of
 from memtend.memory import layout
 from memtend.memory.document import Document
-from memtend.safety.provenance import names_outside
+from memtend.safety.provenance import names_a_source
 from memtend.safety.secrets.scanner import find_secrets
 from memtend.text.lines import decode, digest
 from memtend.text.quoting import code
@@ -151,7 +151,7 @@ def _operation(piece: Piece, account: Account) -> Operation:
         subject=(account.path, source, words, *([subject_of(piece.replaces)] if piece.replaces else [])),
         evidence=(f"{source}:{piece.blocks[0].line}",),
         concerns=tuple(_concerns(piece, account.path)),
-        source_derived=piece.is_source_derived or names_outside(source),
+        source_derived=piece.is_source_derived or names_a_source(source),
     )
 
 

@@ -10,7 +10,7 @@ from memtend.memory.facts.fact import Fact, fact_line
 from memtend.memory.restamp import replace_fact_edit
 from memtend.safety.hidden import find_hidden
 from memtend.safety.planted import find_planted
-from memtend.safety.provenance import is_marked
+from memtend.safety.provenance import says_source_derived
 from memtend.text.quoting import code
 
 SECTION = "Recent sessions"
@@ -46,7 +46,7 @@ def _may_steer(summary: Fact) -> bool:
     reads_as_dated_fact = "(" in summary.text and re.search(r"(?i)\(\s*\w+\s*[,;]\s*\d", summary.text)
     return not (
         says_nothing
-        or is_marked(summary)
+        or says_source_derived(summary)
         or reads_as_dated_fact
         or find_hidden(summary.text)
         or find_planted(summary.text)

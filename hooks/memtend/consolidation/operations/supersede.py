@@ -18,7 +18,7 @@ from memtend.memory.edit import HEADER, Edit
 from memtend.memory.facts.fact import Fact, fact_line
 from memtend.memory.markdown.header import with_value
 from memtend.memory.restamp import nested_lines, replace_fact_edit, superseded_lines
-from memtend.safety.provenance import is_marked
+from memtend.safety.provenance import says_source_derived
 from memtend.text.names import fold_key
 from memtend.text.quoting import code
 
@@ -73,7 +73,7 @@ def propose_header(draft: Draft, claim: Claim, edits: list[Edit]) -> None:
 def header_following(draft: Draft, claim: Claim, old: Fact | None) -> list[Edit]:
     """Edits that give the new value to the front-matter fields that hold the old one.
 
-    A field has no room for the mark of outside text, so a caller lets that in by approval only.
+    A field has no room for the mark of source-derived text, so a caller lets that in by approval only.
     """
     path = old.path if old else claim.fact.path
     wrong, right = claim.clues.wrong, claim.clues.right
@@ -166,6 +166,6 @@ def _concerns(draft: Draft, new: Fact, old: Fact) -> tuple[str, ...]:
         old = replace(old, origin="confirmed")
     if new.trust < old.trust:
         return (f"The new fact is {new.origin}, and the one that it replaces is {old.origin or 'written by hand'}.",)
-    if new.source_derived and not is_marked(old):
-        return ("Outside material would replace a fact that did not come from outside.",)
+    if new.source_derived and not says_source_derived(old):
+        return ("Source-derived material would replace a fact that did not come from outside.",)
     return ()

@@ -40,7 +40,7 @@ class Capture:
     trigger: str = ""
     agent: str = ""
     entities: tuple[str, ...] = ()
-    source_derived: bool = False  # the session read outside content, so its summary must not steer
+    source_derived: bool = False  # the session read source-derived content, so its summary must not steer
     # Where it was read; unset on a capture that is yet to be written.
     path: str = ""
     line: int = 0

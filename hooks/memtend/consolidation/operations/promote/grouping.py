@@ -46,7 +46,7 @@ def entity_key(correction: Correction) -> str:
 def ready_groups(
     corrections: Iterable[Correction],
     thresholds: Thresholds,
-    is_outside: Callable[[Correction], bool],
+    is_source_derived: Callable[[Correction], bool],
     was_ripe: Callable[[Correction], bool] = lambda _: False,
 ) -> list[Group]:
     """`was_ripe` marks a correction that had reached its threshold when it was deferred or its proposal went stale."""
@@ -54,19 +54,19 @@ def ready_groups(
     for correction in sorted(corrections, key=lambda correction: correction.date):
         for tag in correction.tags:
             if tag != "other":
-                grouped.setdefault((tag, group_key(correction, tag), is_outside(correction)), []).append(correction)
+                grouped.setdefault((tag, group_key(correction, tag), is_source_derived(correction)), []).append(correction)
     ripe = {
         key: members
         for key, members in grouped.items()
         if len(members) >= getattr(thresholds, key[0]) or any(member.is_rule or was_ripe(member) for member in members)
     }
 
-    def written_under(correction: Correction, outside: bool) -> Tag:
-        return next(tag for tag in correction.tags if (tag, group_key(correction, tag), outside) in ripe)
+    def written_under(correction: Correction, derived: bool) -> Tag:
+        return next(tag for tag in correction.tags if (tag, group_key(correction, tag), derived) in ripe)
 
     return [
-        Group(tag, outside, tuple(members), tuple(m for m in members if written_under(m, outside) == tag))
-        for (tag, _, outside), members in ripe.items()
+        Group(tag, derived, tuple(members), tuple(m for m in members if written_under(m, derived) == tag))
+        for (tag, _, derived), members in ripe.items()
     ]
 
 

@@ -28,7 +28,7 @@ def plan_promotions(draft: Draft) -> None:
     def was_ripe(correction: Correction) -> bool:
         return correction.id in draft.replan or digest(correction.id) in draft.ledger.deferred
 
-    for group in ready_groups(corrections, thresholds, lambda correction: _is_outside(draft, correction), was_ripe):
+    for group in ready_groups(corrections, thresholds, lambda correction: _is_source_derived(draft, correction), was_ripe):
         results = _promote_facts(draft, group) if group.tag in ENTITY_TAGS else promote_rules(draft, group)
         for taught, outcome, path in results:
             for correction in taught:
@@ -70,11 +70,11 @@ def _passing_the_guards(draft: Draft) -> Iterator[Correction]:
             )
 
 
-def _is_outside(draft: Draft, correction: Correction) -> bool:
+def _is_source_derived(draft: Draft, correction: Correction) -> bool:
     if draft.provenance.of_correction(correction):
-        draft.outside_text.add(correction.lesson)
+        draft.source_derived_texts.add(correction.lesson)
         return True
-    return correction.origin not in (None, "confirmed") and draft.outside_text.is_repeated_by(correction.lesson)
+    return correction.origin not in (None, "confirmed") and draft.source_derived_texts.is_repeated_by(correction.lesson)
 
 
 def _promote_facts(draft: Draft, group: Group) -> Iterator[tuple[list[Correction], Submission, str]]:
