@@ -5,11 +5,10 @@ import argparse
 from memtend.adapters.store.workspace import open_workspace
 from memtend.cli import options
 from memtend.cli.output import note, say, say_json
+from memtend.cli.plan import say_plan
 from memtend.commands.consolidate.backup import BRANCH
 from memtend.commands.consolidate.run import RunResult, consolidate
 from memtend.memory import layout
-from memtend.render.leftovers import leftovers_markdown
-from memtend.render.run import MOST_LISTED, applied_lines, left_out_lines, plain, proposed_lines
 from memtend.text.quoting import counted
 
 EXAMPLE = "memtend consolidate --dry-run\nmemtend consolidate --pr    # in the scheduled job"
@@ -62,21 +61,3 @@ def report(result: RunResult, prefix: str, *, as_json: bool = False, dry_run: bo
     waiting = len(plan.after.queue.having("pending"))
     if waiting and not dry_run and not result.pull_request:
         say(f"Next: `memtend review` ({counted(waiting, 'proposal')}).", "bold")
-
-
-def say_plan(result: RunResult, *, dry_run: bool = False, most: int = MOST_LISTED) -> None:
-    plan = result.run.plan
-    if applied := sum(step.tier == 1 for step in plan.steps):
-        say(f"{'Would apply' if dry_run else 'Applied'} {counted(applied, 'change')} (Tier 1):", "bold")
-        say("\n".join(applied_lines(plan, most)))
-    if plan.proposals:
-        verb = "Would propose" if dry_run else "Proposed"
-        say(f"{verb} {counted(len(plan.proposals), 'change')} for approval (Tier 2):", "bold")
-        say("\n".join(proposed_lines(plan)), "yellow")
-    if plan.leftovers:
-        say("Lines to rewrite by hand (listed this once):", "bold")
-        say("\n".join(f"  {plain(line)}" for line in leftovers_markdown(plan.leftovers[:most])))
-        if more := len(plan.leftovers[most:]):
-            say(f"  and {more:,} more, all in the changelog")
-    for line in left_out_lines(plan):
-        say(line)

@@ -5,8 +5,8 @@ import shlex
 from pathlib import Path
 
 from memtend.adapters.install.source import local_command
-from memtend.cli.consolidate import say_plan
 from memtend.cli.output import say
+from memtend.cli.plan import say_plan
 from memtend.cli.proposals import carry_out, show
 from memtend.commands.consolidate.run import consolidate
 from memtend.commands.demo import (

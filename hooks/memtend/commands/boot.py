@@ -8,7 +8,8 @@ from datetime import date
 from memtend.adapters.index import queries
 from memtend.adapters.index.agents_files import refresh_agents_files
 from memtend.adapters.index.database import with_index
-from memtend.adapters.index.refresh import Progress, no_progress, refresh
+from memtend.adapters.index.progress import Progress, no_progress
+from memtend.adapters.index.refresh import refresh
 from memtend.adapters.store.workspace import Workspace
 from memtend.recall.kinds import owner_name
 from memtend.recall.packing import SHARES, Boot, best_first, pack, share_of

@@ -11,7 +11,8 @@ from memtend.adapters.index.agents_files import refresh_agents_files
 from memtend.adapters.index.database import DamagedIndexError, with_index
 from memtend.adapters.index.embedders import Embedder, choose_embedder, is_insisted_on
 from memtend.adapters.index.local_model import ModelUnavailableError
-from memtend.adapters.index.refresh import Progress, no_progress, refresh
+from memtend.adapters.index.progress import Progress, no_progress
+from memtend.adapters.index.refresh import refresh
 from memtend.adapters.index.vectors import Vectors
 from memtend.adapters.store.files import WorkTreeFiles
 from memtend.adapters.store.workspace import Workspace

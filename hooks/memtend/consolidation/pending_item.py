@@ -36,7 +36,7 @@ class PendingItem:
 
 
 def is_source_derived(draft: Draft, entry: PendingItem) -> bool:
-    """In a session that read source-derived content, an item that names no source of its own is taken to come from it."""
+    """In a session that read a source, an item that names no source of its own is taken to come from it."""
     item = entry.item
     if not isinstance(item, Sourced):
         return False

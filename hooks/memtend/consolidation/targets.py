@@ -23,6 +23,7 @@ _SHARED_SECTIONS = ("Workflows", "Terms", "Decisions")
 _NOT_FOR_FACTS = re.compile(r"(?i)^$|history|timeline|log|past|open|meeting|question|superseded")
 _DEFAULT_SKILL = "general"
 
+SESSIONS = "Sessions"
 Place = tuple[str, str]  # a path and a section
 
 

@@ -2,13 +2,16 @@
 
 from collections.abc import Iterable
 from itertools import takewhile
+from typing import TYPE_CHECKING
 
 from memtend.memory import layout
 from memtend.memory.document import Document
 from memtend.memory.edit import HEADER, Edit, apply_edit, place
 from memtend.memory.markdown.outline import fold_title, heading_in
 from memtend.memory.neighbours import Neighbours, neighbours_at
-from memtend.memory.snapshot import Snapshot
+
+if TYPE_CHECKING:
+    from memtend.memory.snapshot import Snapshot
 
 _REPOSITORY = "repository/"  # in place of `a/` and `b/`, before a path from the repository's root
 _REPEATED = "one of several like it"
@@ -20,7 +23,7 @@ class BadDiff(ValueError):
     pass
 
 
-def render_diff(snapshot: Snapshot, edits: Iterable[Edit]) -> str:
+def render_diff(snapshot: "Snapshot", edits: Iterable[Edit]) -> str:
     """One file patch an edit, each against what the earlier ones leave. Raises StaleEdit."""
     current: dict[str, Document | None] = {}
     lines: list[str] = []

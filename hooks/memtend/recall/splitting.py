@@ -13,7 +13,7 @@ from memtend.memory.facts.trust import DEFAULT_CONFIDENCE, origin_named, parse_c
 from memtend.memory.state.tables import read_state
 from memtend.recall.kinds import kind_of, owner_of
 from memtend.recall.passages import Passage, PassageKind, seal_of
-from memtend.safety.provenance import says_source_derived, names_a_source
+from memtend.safety.provenance import names_a_source, says_source_derived
 from memtend.safety.screening import masked_in_place, reads_as_planted
 from memtend.safety.secrets.scanner import find_secrets, mask_secrets
 from memtend.text.dates import date_in

@@ -54,7 +54,9 @@ class Provenance:
         return says_source_derived(fact) or self.is_source_derived(fact.source)
 
     def of_correction(self, correction: Correction) -> bool:
-        return correction.source_derived or self.is_source_derived(correction.source) or self.is_source(correction.entity)
+        return (
+            correction.source_derived or self.is_source_derived(correction.source) or self.is_source(correction.entity)
+        )
 
     def is_source(self, name: str) -> bool:
         """Whether an entity's name means a URL or a file of memory/sources/."""

@@ -3,19 +3,13 @@
 import contextlib
 import os
 import sqlite3
-from collections.abc import Callable
 from datetime import date
 
 from memtend.adapters.index.database import set_setting, setting
+from memtend.adapters.index.progress import Progress
 from memtend.adapters.store.workspace import Workspace
 from memtend.memory import layout
 from memtend.text.lines import digest
-
-Progress = Callable[[str, int, int], None]  # what is being done, how many are done, and of how many
-
-
-def no_progress(activity: str, done: int, total: int) -> None:
-    """For callers that have nobody to tell."""
 
 
 def refresh(connection: sqlite3.Connection, workspace: Workspace, today: date, progress: Progress) -> None:

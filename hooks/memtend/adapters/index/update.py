@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from datetime import date
 
 from memtend.adapters.index.database import COLUMNS, FIELDS, KEY_DIGITS, row_of, set_setting, writing
-from memtend.adapters.index.refresh import Progress
+from memtend.adapters.index.progress import Progress
 from memtend.memory import layout
 from memtend.memory.document import Document
 from memtend.memory.edit import fingerprint

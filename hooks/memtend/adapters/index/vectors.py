@@ -10,8 +10,8 @@ from collections.abc import Collection, Sequence
 from memtend.adapters.index.database import COLUMNS, DamagedIndexError, passage_of, set_setting, setting, writing
 from memtend.adapters.index.embedders import SWITCH, Embedder
 from memtend.adapters.index.local_model import ModelUnavailableError
+from memtend.adapters.index.progress import Progress
 from memtend.adapters.index.queries import Filter
-from memtend.adapters.index.refresh import Progress
 from memtend.adapters.index.sketches import likely_closest
 from memtend.recall.ranking import Similarities
 from memtend.recall.terms import embedding_text

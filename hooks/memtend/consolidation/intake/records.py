@@ -8,7 +8,7 @@ from memtend.capture.skips import Reason
 from memtend.consolidation.draft import Draft
 from memtend.consolidation.operation import Operation
 from memtend.consolidation.pending_item import PendingItem, is_source_derived, refusal
-from memtend.consolidation.targets import append_edit
+from memtend.consolidation.targets import SESSIONS, append_edit
 from memtend.matching.sameness import content_words, restates, same_fact
 from memtend.memory import layout
 from memtend.memory.captures.items import Commitment, Loop, Summary
@@ -17,15 +17,15 @@ from memtend.memory.facts.fact import Fact, fact_line
 from memtend.memory.state.tables import Row, add_row_edit, read_state, set_cells_edit
 from memtend.text.quoting import code
 
-SESSIONS = "Sessions"
-
 
 def take_summary(draft: Draft, entry: PendingItem, summary: Summary) -> None:
     if refused := refusal(draft, summary.text, "record"):
         draft.skip(refused, entry.where)
         return
     others = (replace(entry, item=item) for item in entry.capture.items)
-    used_sources = draft.provenance.of_session(entry.capture) or any(is_source_derived(draft, other) for other in others)
+    used_sources = draft.provenance.of_session(entry.capture) or any(
+        is_source_derived(draft, other) for other in others
+    )
     path = draft.layout.path("episodic", f"sessions/{entry.day:%Y-%m}.md")
     if any(fact.date == entry.day for fact in draft.shelf(path).saying(summary.text)):
         draft.skip(skip(Reason.DUPLICATE, summary.text, path), entry.where)

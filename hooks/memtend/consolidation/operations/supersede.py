@@ -167,5 +167,5 @@ def _concerns(draft: Draft, new: Fact, old: Fact) -> tuple[str, ...]:
     if new.trust < old.trust:
         return (f"The new fact is {new.origin}, and the one that it replaces is {old.origin or 'written by hand'}.",)
     if new.source_derived and not says_source_derived(old):
-        return ("Source-derived material would replace a fact that did not come from outside.",)
+        return ("Source-derived material would replace a fact that is not.",)
     return ()

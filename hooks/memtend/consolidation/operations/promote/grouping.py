@@ -54,7 +54,9 @@ def ready_groups(
     for correction in sorted(corrections, key=lambda correction: correction.date):
         for tag in correction.tags:
             if tag != "other":
-                grouped.setdefault((tag, group_key(correction, tag), is_source_derived(correction)), []).append(correction)
+                grouped.setdefault((tag, group_key(correction, tag), is_source_derived(correction)), []).append(
+                    correction
+                )
     ripe = {
         key: members
         for key, members in grouped.items()

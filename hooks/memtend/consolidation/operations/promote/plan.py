@@ -28,7 +28,9 @@ def plan_promotions(draft: Draft) -> None:
     def was_ripe(correction: Correction) -> bool:
         return correction.id in draft.replan or digest(correction.id) in draft.ledger.deferred
 
-    for group in ready_groups(corrections, thresholds, lambda correction: _is_source_derived(draft, correction), was_ripe):
+    for group in ready_groups(
+        corrections, thresholds, lambda correction: _is_source_derived(draft, correction), was_ripe
+    ):
         results = _promote_facts(draft, group) if group.tag in ENTITY_TAGS else promote_rules(draft, group)
         for taught, outcome, path in results:
             for correction in taught:
