@@ -1,9 +1,9 @@
 import pytest
 
 from memtend.adapters.git.repository import Git
+from memtend.adapters.store.stale_mentions import recheck
 from memtend.adapters.store.trees import WorkTree
 from memtend.checks.stale import home_of
-from memtend.commands.check.recheck import recheck
 
 
 class Project:

@@ -1,8 +1,8 @@
 import pytest
 
 from memtend.adapters.git.repository import Git
+from memtend.adapters.store.stale_mentions import recheck
 from memtend.adapters.store.trees import StoredTree
-from memtend.commands.check.recheck import recheck
 
 ALL = [("tools/glaze.sh", "tools/check.sh"), ("fetch_potter", ""), ("18", "20")]
 

@@ -2,11 +2,11 @@
 
 import argparse
 
+from memtend.adapters.store.backup import BRANCH
 from memtend.adapters.store.workspace import open_workspace
 from memtend.cli import options
 from memtend.cli.output import note, say, say_json
 from memtend.cli.plan import say_plan
-from memtend.commands.consolidate.backup import BRANCH
 from memtend.commands.consolidate.run import RunResult, consolidate
 from memtend.memory import layout
 from memtend.text.quoting import counted

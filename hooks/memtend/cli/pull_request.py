@@ -2,11 +2,11 @@
 
 import argparse
 
+from memtend.adapters.store.backup import BRANCH
 from memtend.adapters.store.workspace import open_workspace
 from memtend.cli.output import note, say, say_json
 from memtend.cli.plan import say_plan
 from memtend.cli.workflow import add_summary, set_outputs
-from memtend.commands.consolidate.backup import BRANCH
 from memtend.commands.pull_request.run import Published, consolidate_with_review
 from memtend.render.pull_request import step_summary
 from memtend.render.run import MOST_LISTED, plain

@@ -4,6 +4,7 @@ import secrets
 from collections.abc import Iterable, Sequence
 from datetime import date
 
+from memtend.adapters.store import user_memory
 from memtend.adapters.store.files import write_atomically
 from memtend.adapters.store.instruction_files import read_instructions
 from memtend.adapters.store.workspace import Workspace
@@ -12,7 +13,6 @@ from memtend.capture.instructions import Instructions
 from memtend.capture.known import Known
 from memtend.capture.result import CaptureResult
 from memtend.capture.skips import Reason, Skip
-from memtend.commands import user_memory
 from memtend.errors import MemtendError
 from memtend.memory import layout
 from memtend.memory.captures.capture import Capture, render_capture

@@ -5,11 +5,11 @@ from datetime import date
 from pathlib import Path
 
 from memtend.adapters.agents.stores import shown_path
+from memtend.adapters.store import user_memory
 from memtend.adapters.store.workspace import Workspace
 from memtend.capture.known import USER
 from memtend.capture.result import CaptureResult
 from memtend.capture.typed import validated
-from memtend.commands import user_memory
 from memtend.commands.capture import Recorder, require_text
 from memtend.memory import layout
 from memtend.memory.captures.items import TypedOperation

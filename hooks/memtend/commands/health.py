@@ -3,8 +3,8 @@
 from dataclasses import replace
 from datetime import date
 
+from memtend.adapters.store.backup import is_overdue
 from memtend.adapters.store.workspace import Workspace
-from memtend.commands.consolidate.backup import is_overdue
 from memtend.review.health import Health, assess
 
 

@@ -7,13 +7,13 @@ from datetime import date
 from memtend.adapters.git.repository import Git
 from memtend.adapters.store.agent_memory import tended_in_work_tree
 from memtend.adapters.store.files import write_atomically
+from memtend.adapters.store.stale_mentions import homes_of, recheck
 from memtend.adapters.store.trees import WorkTree
 from memtend.adapters.store.workspace import Workspace, find_instances
 from memtend.checks.change import Change
 from memtend.checks.finding import ALL, Finding
 from memtend.checks.gate import budgets_of, check_agent_files, check_change
 from memtend.checks.selection import Selection, select
-from memtend.commands.check.recheck import homes_of, recheck
 from memtend.consolidation.operations.mending.facts import passages_in, superseding
 from memtend.consolidation.stale_lines import lines_of
 from memtend.memory import layout

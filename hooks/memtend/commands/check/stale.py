@@ -4,12 +4,12 @@ from collections.abc import Collection, Iterator
 
 from memtend.adapters.git.repository import Git
 from memtend.adapters.git.revisions import Revision
+from memtend.adapters.store.stale_mentions import homes_of, recheck
 from memtend.adapters.store.trees import StoredTree, WorkTree
 from memtend.agents.agent_files import can_be_tended, kind_of
 from memtend.checks.finding import Finding
 from memtend.checks.selection import Selection
 from memtend.checks.stale import finding_for
-from memtend.commands.check.recheck import homes_of, recheck
 from memtend.memory import layout
 from memtend.memory.snapshot import Snapshot
 from memtend.recheck.manifests import declared, is_manifest

@@ -3,11 +3,11 @@
 from dataclasses import dataclass, replace
 from datetime import date
 
+from memtend.adapters.store.backup import Backup, back_up
 from memtend.adapters.store.instruction_files import read_instructions
 from memtend.adapters.store.transaction import transaction
 from memtend.adapters.store.workspace import Workspace
 from memtend.commands.consolidate.advice import gather_advice
-from memtend.commands.consolidate.backup import Backup, back_up
 from memtend.commands.consolidate.stale_lines import StaleSearch
 from memtend.consolidation.operation import Inputs, Plan
 from memtend.consolidation.planner import plan

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from memtend.adapters.forges.deepen import deepen, is_cut_short
+from memtend.adapters.store.stale_mentions import homes_of, recheck
 from memtend.adapters.store.trees import StoredTree
 from memtend.adapters.store.workspace import Workspace
 from memtend.checks.selection import Selection
-from memtend.commands.check.recheck import homes_of, recheck
 from memtend.consolidation.stale_lines import StaleLine, lines_of
 from memtend.errors import MemtendError
 from memtend.memory import layout

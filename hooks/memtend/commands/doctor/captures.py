@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 
+from memtend.adapters.diagnosis import Diagnosis
 from memtend.adapters.forges.remote import ORIGIN, origin_url
 from memtend.adapters.git.repository import Git
 from memtend.adapters.store.workspace import Workspace
-from memtend.commands.doctor.diagnosis import Diagnosis
 from memtend.memory import layout
 from memtend.text.quoting import counted
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 import httpx
 
+from memtend.adapters.diagnosis import Diagnosis
 from memtend.adapters.models.trust import is_loopback, is_trusted
 from memtend.adapters.store.workspace import Workspace
-from memtend.commands.doctor.diagnosis import Diagnosis
 from memtend.memory.config.settings import Endpoint
 
 TIMEOUT_SECONDS = 5.0

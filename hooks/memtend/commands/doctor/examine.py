@@ -2,15 +2,15 @@
 
 from collections.abc import Callable, Iterator
 
+from memtend.adapters.diagnosis import Diagnosis
 from memtend.adapters.git.repository import Git
 from memtend.adapters.store.workspace import Workspace, find_instances, open_workspace
 from memtend.commands.doctor.captures import examine_captures
-from memtend.commands.doctor.diagnosis import Diagnosis
 from memtend.commands.doctor.endpoints import examine_endpoints
 from memtend.commands.doctor.forge import examine_forge
 from memtend.commands.doctor.hooks import examine_hooks
 from memtend.commands.doctor.workflows import examine_workflows
-from memtend.commands.workflows import read_workflows
+from memtend.commands.init.workflows import read_workflows
 from memtend.errors import MemtendError
 from memtend.memory import layout
 

@@ -3,12 +3,12 @@
 import os
 from collections.abc import Iterator
 
+from memtend.adapters.diagnosis import Diagnosis
 from memtend.adapters.forges.forge import Forge, ForgeRepository
 from memtend.adapters.forges.http import ALLOW_PULL_REQUESTS, GRANT_WRITE
 from memtend.adapters.forges.remote import origin_url
 from memtend.adapters.forges.review_branch import BRANCH_PREFIX
 from memtend.adapters.store.workspace import Workspace
-from memtend.commands.doctor.diagnosis import Diagnosis
 from memtend.commands.pull_request.reviews import Reviews, connect
 from memtend.errors import MemtendError
 

@@ -6,9 +6,9 @@ import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
+from memtend.adapters.diagnosis import Diagnosis
 from memtend.adapters.git.repository import Git
 from memtend.adapters.store.workspace import Workspace
-from memtend.commands.doctor.diagnosis import Diagnosis
 from memtend.commands.init.run import PROGRAM_SETTING
 from memtend.render.hook_config import HOOK_CONFIG, has_hook, with_local_entry_replaced
 from memtend.render.template import VENDORED_HOOK

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from memtend.adapters.diagnosis import Diagnosis
 from memtend.adapters.store.workspace import Workspace
-from memtend.commands.doctor.diagnosis import Diagnosis
 from memtend.commands.init import vendored_action
-from memtend.commands.workflows import DUTIES, Duty, WorkflowStep, read_workflows
+from memtend.commands.init.workflows import DUTIES, Duty, WorkflowStep, read_workflows
 from memtend.render.template import VENDORED_ACTION_FOLDER
 
 

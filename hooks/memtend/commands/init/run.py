@@ -12,7 +12,7 @@ from memtend.adapters.store.files import write_atomically
 from memtend.adapters.store.transaction import IGNORE_EVERYTHING
 from memtend.adapters.store.workspace import SPARE_PREFIX, Workspace, find_instances, holds_instance, open_workspace
 from memtend.commands.init import vendored_action
-from memtend.commands.workflows import DUTIES, read_workflows
+from memtend.commands.init.workflows import DUTIES, read_workflows
 from memtend.errors import MemtendError
 from memtend.memory import layout
 from memtend.memory.snapshot import Snapshot

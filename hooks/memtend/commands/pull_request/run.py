@@ -7,9 +7,9 @@ from datetime import date
 from memtend.adapters.forges.forge import Pull
 from memtend.adapters.forges.remote import ORIGIN, Push, PushRefused
 from memtend.adapters.forges.review_branch import TIER_1, ReviewBranch
+from memtend.adapters.store.backup import back_up
 from memtend.adapters.store.transaction import require_passing, transaction
 from memtend.adapters.store.workspace import Workspace
-from memtend.commands.consolidate.backup import back_up
 from memtend.commands.consolidate.run import Run, RunResult, prepare
 from memtend.commands.pull_request.checkout import catch_up, current_base, diverged, fast_forward
 from memtend.commands.pull_request.ended_reviews import ending_of, mark_settled, read_outcomes
