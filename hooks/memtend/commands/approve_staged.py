@@ -1,6 +1,5 @@
 """`approve --staged`: records a person's own staged edit as an approved proposal, which is how core is edited."""
 
-import os
 from dataclasses import dataclass
 from datetime import date
 
@@ -25,8 +24,7 @@ def staged_approval(workspace: Workspace, today: date) -> StagedApproval | None:
     """None when nothing that is staged needs an approval."""
     git = workspace.git
     committed, staged = workspace.snapshot_at(git.head()), workspace.staged_snapshot()
-    listed = git.paths("diff", "--cached", "--name-only", "--no-renames", "-z", "--", workspace.prefix or os.curdir)
-    paths = [path.removeprefix(workspace.prefix) for path in listed]
+    paths = [path.removeprefix(workspace.prefix) for path in git.staged(workspace.prefix)]
     if not any(finding.blocks for finding in check_change(committed, staged, paths, ("policy",))):
         return None
     # An earlier record of the same unfinished commit gives way to one that covers all of it.

@@ -10,6 +10,7 @@ from datetime import date
 from pathlib import Path
 
 from memtend.adapters.git.repository import Git
+from memtend.adapters.store.files import write_atomically
 from memtend.adapters.store.workspace import Workspace
 from memtend.errors import MemtendError
 from memtend.memory import layout
@@ -42,16 +43,15 @@ def build_repository(folder: Path | None) -> Workspace:
         raise MemtendError(
             "this is not an empty folder", "Name a new one, or none for a temporary one.", path=str(folder)
         )
-    _write(root / "AGENTS.md", _AGENTS)
-    _write(root / OLD_SCRIPT, "#!/bin/sh\npytest\n")
-    git = Git(root, root / ".git", root / ".git")
-    git.run("init", "--quiet", "--initial-branch=main")
+    write_atomically(root / "AGENTS.md", _AGENTS.encode())
+    write_atomically(root / OLD_SCRIPT, b"#!/bin/sh\npytest\n")
+    git = Git.create(root)
     for name, value in _SETTINGS.items():
-        git.run("config", name, value)
+        git.change_setting(name, value)
     _commit(git, "Tell agents how to test", date(2026, 5, 4))
-    git.run("mv", OLD_SCRIPT, NEW_SCRIPT)
+    (root / OLD_SCRIPT).rename(root / NEW_SCRIPT)
     _commit(git, "Rename the test script", date(2026, 5, 27))
-    _write(root / DEFAULT_PREFIX / layout.CONFIG, "---\ntype: config\nschema: 1\n---\n")
+    write_atomically(root / DEFAULT_PREFIX / layout.CONFIG, b"---\ntype: config\nschema: 1\n---\n")
     _commit(git, "Add memtend", FIRST_DAY)
     return Workspace(git, DEFAULT_PREFIX)
 
@@ -68,29 +68,24 @@ def try_a_bad_commit(workspace: Workspace) -> Refusal:
     """Commits a note with a password in it, as an agent might, and clears up afterwards."""
     git, note = workspace.git, workspace.shown(BAD_NOTE)
     (git.root / note).write_text(f"- The staging password is Otter-{secrets.token_hex(4)}!7\n", encoding="utf-8")
-    git.run("add", "--", note)
-    attempt = git.attempt("commit", "--message", "Note how to reach staging")
-    git.run("rm", "--quiet", "--force", "--", note)
+    git.stage(note)
+    attempt = git.try_to_commit("Note how to reach staging")
+    (git.root / note).unlink()
+    git.stage(note)
     return Refusal(attempt.returncode != 0, attempt.stderr.decode(errors="replace").strip())
-
-
-def _write(path: Path, text: str) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(text.encode())
 
 
 def _commit(git: Git, message: str, day: date) -> None:
     """With a fixed author and time, the commits are the same for everyone, and the README can quote one."""
     signature = {"NAME": _SETTINGS["user.name"], "EMAIL": _SETTINGS["user.email"], "DATE": f"{day}T12:00:00Z"}
     env = {f"GIT_{role}_{name}": value for role in ("AUTHOR", "COMMITTER") for name, value in signature.items()}
-    git.run("add", "--force", "--all")
-    git.with_env(**env).run("commit", "--quiet", "--no-verify", "--message", message)
+    git.stage()
+    git.with_env(**env).commit_without_hooks(message)
 
 
 def _install_hook(git: Git) -> None:
     """A plain git hook, so that the demo needs no pre-commit."""
     hook = git.git_dir / "hooks" / "pre-commit"
-    hook.parent.mkdir(exist_ok=True)
     python = shlex.quote(Path(sys.executable).as_posix())
-    hook.write_bytes(f"#!/bin/sh\nexec {python} -m memtend check --staged\n".encode())
+    write_atomically(hook, f"#!/bin/sh\nexec {python} -m memtend check --staged\n".encode())
     hook.chmod(0o755)

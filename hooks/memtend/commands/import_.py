@@ -118,8 +118,7 @@ def _read(store: Store, root: Path, unread: list[tuple[str, str]]) -> Iterator[S
 def _check_instructions(workspace: Workspace, sources: list[StoreFile]) -> tuple[tuple[str, ...], tuple[Finding, ...]]:
     """The repository's own instruction files, and those that lie in the stores."""
     git = workspace.git
-    listed = git.paths("ls-files", "-z", "--cached", "--others", "--exclude-standard")
-    own = sorted({path for path in listed if is_instructions_path(path) and (git.root / path).is_file()})
+    own = sorted({path for path in git.tracked_and_new() if is_instructions_path(path) and (git.root / path).is_file()})
     others = {source.shown: source.raw for source in sources if is_instructions(source) and source.shown not in own}
     findings = [
         *(check([git.root / path for path in own], instance=workspace.folder).findings if own else ()),

@@ -30,7 +30,7 @@ def undo(workspace: Workspace, today: date, *, dry_run: bool = False) -> Undone:
         before, after = workspace.snapshot_at(parent), workspace.snapshot_at(commit)
         if any(entry.name.startswith(UNDO) for entry in entries_added(before, after)[-1:]):
             raise MemtendError("the last run has already been undone", "`memtend restore` brings back a single fact.")
-        listed = workspace.git.paths("diff-tree", "-r", "-z", "--name-only", "--no-renames", parent, commit)
+        listed = workspace.git.changed(parent, commit)
         own = [path.removeprefix(workspace.prefix) for path in listed if path.startswith(workspace.prefix)]
         reverted = _reverted(workspace, _with_approvals(before, after), after, now, list(filter(layout.is_memory, own)))
         undoing = plan_undo(now, reverted, (before, after), today)
@@ -42,11 +42,10 @@ def undo(workspace: Workspace, today: date, *, dry_run: bool = False) -> Undone:
 
 def _last_run(workspace: Workspace) -> tuple[str, str]:
     """Found by what it wrote, since a squash merge replaces a run's message."""
-    git = workspace.git
-    found = git.answer("log", "-1", "--first-parent", "--format=%H %P", "--", workspace.shown(layout.CONSOLIDATED))
+    found = workspace.git.last_change(workspace.shown(layout.CONSOLIDATED))
     if not found:
         raise MemtendError("there is no run to undo", "`memtend consolidate` has made no commit on this branch.")
-    commit, *parents = found.split()
+    commit, *parents = found
     if not parents:
         raise MemtendError("this clone has no commit from before the last run", "Fetch more: `git fetch --deepen 50`.")
     return commit, parents[0]

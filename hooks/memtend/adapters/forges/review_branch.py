@@ -69,7 +69,7 @@ class InstanceCommits:
         git = self.workspace.git
         elsewhere = self.changed_elsewhere(branch.fork, branch.tip)
         outside = set(elsewhere).difference(self._tended_among(elsewhere, branch.fork))
-        for path in outside & set(self._changed(branch.fork, branch.base)):
+        for path in outside & set(git.changed(branch.fork, branch.base)):
             raise Overlap(path)
         entries = git.tree(branch.tip) if outside else {}
         tree = tree_with_entries(git, branch.base, {path: entries.get(path) for path in outside})
@@ -77,19 +77,18 @@ class InstanceCommits:
 
     def changed(self, old: str, new: str) -> list[str]:
         """The instance's files and the agents' own that it tends at `old`, as a snapshot names them."""
-        paths = self._changed(old, new)
+        paths = self.workspace.git.changed(old, new)
         tended = self._tended_among(paths, old)
-        inside = (path for path in paths if self._is_inside(path) and path not in tended)
+        inside = (path for path in paths if self.workspace.holds(path) and path not in tended)
         return [*(path.removeprefix(self.workspace.prefix) for path in inside), *map(layout.in_repository, tended)]
 
     def changed_elsewhere(self, old: str, new: str) -> list[str]:
         """Outside the instance, by path from the root."""
-        return [path for path in self._changed(old, new) if not self._is_inside(path)]
+        return [path for path in self.workspace.git.changed(old, new) if not self.workspace.holds(path)]
 
     def inputs(self, commit: str) -> str:
         """A digest of the instance's files."""
-        entries = self.workspace.git.tree(commit, self.workspace.prefix)
-        return digest(*(f"{path} {entry.blob}" for path, entry in entries.items() if self._is_inside(path)))
+        return digest(*(f"{path} {entry.blob}" for path, entry in self.workspace.entries_at(commit).items()))
 
     def latest_proposal_ids(self, tip: str) -> set[str]:
         """Those of the last unbroken run of proposals' commits."""
@@ -122,9 +121,6 @@ class InstanceCommits:
         seal = f"Memtend-Step: {step} {quote(self.workspace.name)} {tree[:12]}"
         return commit_tree(self.workspace.git, tree, parents, message.rstrip() + gap + seal)
 
-    def _changed(self, old: str, new: str) -> list[str]:
-        return self.workspace.git.paths("diff-tree", "-r", "-z", "--name-only", "--no-renames", old, new)
-
     def _tended_among(self, paths: Iterable[str], commit: str) -> list[str]:
         prefix = self.workspace.prefix
         likely = [p for p in paths if can_be_tended(p) and not layout.is_in_instance(p, prefix)]
@@ -132,10 +128,6 @@ class InstanceCommits:
             return []
         snapshot = self.workspace.snapshot_at(commit)
         return [path for path in likely if snapshot.may_edit(layout.in_repository(path))]
-
-    def _is_inside(self, path: str) -> bool:
-        prefix = self.workspace.prefix
-        return path.startswith(prefix) if prefix else layout.is_instance_file(path)
 
 
 class ReviewBranch:

@@ -24,6 +24,7 @@ _IN_PROGRESS = {
     "CHERRY_PICK_HEAD": "cherry-pick",
     "REVERT_HEAD": "revert",
 }
+_WRITTEN_PATHS = ("log", "--format=", "--name-only", "-z", "--diff-filter=AM")
 SYMLINK_MODE = "120000"
 
 
@@ -56,6 +57,12 @@ class Git:
             raise MemtendError("not inside a git repository", remedy, path=str(folder))
         root, git_dir, common_dir = ((folder / line).resolve() for line in os.fsdecode(found.stdout).splitlines())
         return cls(root, git_dir, common_dir, env)
+
+    @classmethod
+    def create(cls, root: Path) -> "Git":
+        git = cls(root, root / ".git", root / ".git")
+        git.run("init", "--quiet", "--initial-branch=main")
+        return git
 
     def with_env(self, **env: str) -> "Git":
         return replace(self, env={**self.env, **env})
@@ -107,14 +114,53 @@ class Git:
     def is_ancestor(self, commit: str, of: str) -> bool:
         return self.answer("merge-base", "--is-ancestor", commit, of) is not None
 
+    def is_shallow(self) -> bool:
+        return self.text("rev-parse", "--is-shallow-repository") == "true"
+
+    def setting(self, name: str) -> str:
+        return self.answer("config", name) or ""
+
+    def change_setting(self, name: str, value: str) -> None:
+        self.run("config", "--local", name, value)
+
+    def hook_path(self, name: str) -> Path:
+        return self.root / self.text("rev-parse", "--git-path", f"hooks/{name}")
+
     def user_name(self) -> str:
-        return os.environ.get("GIT_AUTHOR_NAME") or self.answer("config", "user.name") or ""
+        return os.environ.get("GIT_AUTHOR_NAME") or self.setting("user.name")
 
     def operation_in_progress(self) -> str | None:
         return next((name for marker, name in _IN_PROGRESS.items() if (self.git_dir / marker).exists()), None)
 
     def commits_behind_upstream(self) -> int:
         return int(self.answer("rev-list", "--count", "HEAD..@{upstream}") or 0)
+
+    def last_change(self, path: str) -> list[str]:
+        """The newest commit of this branch that changed a path, then its parents. Empty if there is none."""
+        return (self.answer("log", "-1", "--first-parent", "--format=%H %P", "--", path) or "").split()
+
+    def changed(self, old: str, new: str) -> list[str]:
+        return self.paths("diff-tree", "-r", "-z", "--name-only", "--no-renames", old, new)
+
+    def written_since(self, commit: str) -> list[str]:
+        return self.paths(*_WRITTEN_PATHS, "HEAD", "--not", commit, "--")
+
+    def written_and_unpushed(self, remote: str) -> list[str]:
+        return self.paths(*_WRITTEN_PATHS, "--branches", "HEAD", "--not", f"--remotes={remote}", "--")
+
+    def fast_forward(self, commit: str) -> str:
+        """Returns git's complaint, if any. It refuses rather than overwrite a person's work."""
+        done = self.attempt("merge", "--ff-only", "--quiet", "--no-autostash", commit)
+        return complaint(done) if done.returncode else ""
+
+    def stage(self, path: str = ".") -> None:
+        self.run("add", "--force", "--all", "--", path)
+
+    def commit_without_hooks(self, message: str) -> None:
+        self.run("commit", "--quiet", "--no-verify", "--message", message)
+
+    def try_to_commit(self, message: str) -> subprocess.CompletedProcess[bytes]:
+        return self.attempt("commit", "--message", message)
 
     def tree(self, commit: str, folder: str = "", *more: str) -> dict[str, TreeEntry]:
         """The files of a commit below a folder, by their path from the root."""
@@ -124,6 +170,15 @@ class Git:
     def index(self, folder: str = "", *more: str) -> dict[str, TreeEntry]:
         rows = (row.split("\t", 1) for row in self.paths("ls-files", "--stage", "-z", "--", folder or ".", *more))
         return {path: TreeEntry(info[:6], info[7:-2]) for info, path in rows if not info.startswith("160000")}
+
+    def tracked_matching(self, *globs: str) -> dict[str, TreeEntry]:
+        return self.with_env(GIT_LITERAL_PATHSPECS="0").index(*globs)
+
+    def tracked_and_new(self) -> list[str]:
+        return self.paths("ls-files", "-z", "--cached", "--others", "--exclude-standard")
+
+    def staged(self, folder: str = "") -> list[str]:
+        return self.paths("diff", "--cached", "--name-only", "--no-renames", "-z", "--", folder or ".")
 
     def blobs(self, names: Sequence[str]) -> list[bytes | None]:
         """The content of each object, in one call; None for one that does not exist."""

@@ -1,11 +1,9 @@
 """Where others can get this memtend from: the record of its installation (PEP 610), or `--source`."""
 
 import json
-import os
 import re
 import shlex
 import shutil
-import subprocess
 import sys
 import sysconfig
 from dataclasses import dataclass
@@ -14,6 +12,7 @@ from pathlib import Path
 from urllib.parse import urlsplit, urlunsplit
 
 from memtend.adapters.forges.address import host_and_repository
+from memtend.adapters.git.repository import Git
 from memtend.errors import MemtendError
 from memtend.version import __version__
 
@@ -101,17 +100,7 @@ def _source(url: str, revision: str) -> InstallSource:
 
 
 def _commit_at(url: str, revision: str) -> str:
-    try:
-        done = subprocess.run(
-            ["git", "ls-remote", "--", url, revision, f"{revision}^{{}}"],
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            env=os.environ | {"GIT_TERMINAL_PROMPT": "0"},
-            timeout=LOOKUP_SECONDS,
-            check=False,
-        )
-    except subprocess.TimeoutExpired:
-        return ""
+    done = Git.discover().attempt("ls-remote", "--", url, revision, f"{revision}^{{}}", timeout=LOOKUP_SECONDS)
     commits = {name: commit for commit, name in re.findall(r"(\w+)\t(\S+)", done.stdout.decode(errors="replace"))}
     names = (f"refs/tags/{revision}^{{}}", f"refs/tags/{revision}", f"refs/heads/{revision}", revision)
     return next((commits[name] for name in names if name in commits), "")

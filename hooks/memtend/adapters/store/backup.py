@@ -49,23 +49,18 @@ def is_overdue(workspace: Workspace, snapshot: Snapshot, today: date) -> bool:
     git, head = workspace.git, workspace.git.head()
     if rule.cadence == "off" or head is None:
         return False
-    tip = git.commit_of(_PUSHED_REF if rule.remote else _REF) or git.commit_of(
-        f"refs/remotes/{rule.remote or 'origin'}/{BRANCH}"
-    )
+    fetched = f"refs/remotes/{rule.remote or 'origin'}/{BRANCH}"
+    tip = git.commit_of(_PUSHED_REF if rule.remote else _REF) or git.commit_of(fetched)
     if tip is None:
         return bool(snapshot.paths_under(layout.CONSOLIDATED))
     return rule.is_due(_last_day(workspace, tip), today - timedelta(days=1)) and bool(_changes(workspace, tip, head))
 
 
 def _fetched_tip(git: Git, remote: str) -> str | None:
-    if (
-        not remote
-        or git.attempt(
-            "fetch", "--quiet", "--no-tags", "--", remote, f"+{_REF}:{_PUSHED_REF}", timeout=_TIMEOUT
-        ).returncode
-    ):
+    if not remote:
         return None
-    return git.commit_of(_PUSHED_REF)
+    fetched = git.attempt("fetch", "--quiet", "--no-tags", "--", remote, f"+{_REF}:{_PUSHED_REF}", timeout=_TIMEOUT)
+    return None if fetched.returncode else git.commit_of(_PUSHED_REF)
 
 
 def _push(git: Git, remote: str, tip: str) -> str:
@@ -81,22 +76,15 @@ def _push(git: Git, remote: str, tip: str) -> str:
 
 def _changes(workspace: Workspace, tip: str | None, commit: str) -> dict[str, TreeEntry | None]:
     """Several instances share the branch, each under its own folder."""
-    git, prefix = workspace.git, workspace.prefix
-    wanted, held = (
-        {path: entry for path, entry in git.tree(side, prefix).items() if prefix or layout.is_instance_file(path)}
-        if side
-        else {}
-        for side in (commit, tip)
-    )
+    wanted, held = workspace.entries_at(commit), workspace.entries_at(tip)
     return {path: wanted.get(path) for path in sorted({*wanted, *held}) if wanted.get(path) != held.get(path)}
 
 
 def _last_day(workspace: Workspace, tip: str | None) -> date | None:
     if tip is None:
         return None
-    return date_in(
-        workspace.git.text("log", "-1", "--format=%s", "--fixed-strings", f"--grep={_trailer(workspace)} ", tip)
-    )
+    subject = workspace.git.text("log", "-1", "--format=%s", "--fixed-strings", f"--grep={_trailer(workspace)} ", tip)
+    return date_in(subject)
 
 
 def _trailer(workspace: Workspace) -> str:

@@ -92,8 +92,7 @@ class WorkTree:
 
     @cached_property
     def _listing(self) -> list[str]:
-        listed = self._git.paths("ls-files", "-z", "--cached", "--others", "--exclude-standard") if self._git else []
-        return list(dict.fromkeys(listed))
+        return list(dict.fromkeys(self._git.tracked_and_new())) if self._git else []
 
 
 Tree = StoredTree | WorkTree

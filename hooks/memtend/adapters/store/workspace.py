@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from pathlib import Path
 
-from memtend.adapters.git.repository import Git
+from memtend.adapters.git.repository import Git, TreeEntry
 from memtend.adapters.store.files import StoredFiles, WorkTreeFiles, read_capped
 from memtend.adapters.store.trees import StoredTree
 from memtend.agents.agent_files import kind_of
@@ -55,6 +55,14 @@ class Workspace:
         files = StoredFiles(self.git, self.prefix, self.git.tree(commit, self.prefix) if commit else {})
         return Snapshot(files, files.is_symlinked, self._repository(commit))
 
+    def holds(self, path_from_root: str) -> bool:
+        return path_from_root.startswith(self.prefix) if self.prefix else layout.is_instance_file(path_from_root)
+
+    def entries_at(self, commit: str | None) -> dict[str, TreeEntry]:
+        """The instance's files, by their path from the root."""
+        entries = self.git.tree(commit, self.prefix) if commit else {}
+        return {path: entry for path, entry in entries.items() if self.holds(path)}
+
     def staged_snapshot(self) -> Snapshot:
         files = StoredFiles(self.git, self.prefix, self.git.index(self.prefix))
         return Snapshot(files, files.is_symlinked)
@@ -96,7 +104,7 @@ def open_workspace(instance: str | os.PathLike[str] | None = None) -> Workspace:
 
 def find_instances(git: Git) -> list[str]:
     """The prefixes of the instances in the usual places, and of those that git tracks."""
-    tracked = git.with_env(GIT_LITERAL_PATHSPECS="0").paths("ls-files", "-z", "--", f"*/{layout.CONFIG}")
+    tracked = git.tracked_matching(f"*/{layout.CONFIG}")
     prefixes = dict.fromkeys(
         [DEFAULT_PREFIX, SPARE_PREFIX, "", *(path.removesuffix(layout.CONFIG) for path in tracked)]
     )

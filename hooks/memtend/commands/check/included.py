@@ -58,7 +58,7 @@ def _may_matter(revision: Revision, nearby: Mapping[str, TreeEntry]) -> bool:
 
 def _leads_past_agent_files(git: Git) -> bool:
     """In most repositories nothing does, beyond a CLAUDE.md that stands for AGENTS.md."""
-    entries = git.with_env(GIT_LITERAL_PATHSPECS="0").index(*LIKELY_PATHS)
+    entries = git.tracked_matching(*LIKELY_PATHS)
     links = {path for path, entry in entries.items() if entry.mode == SYMLINK_MODE}
     readers = {path: entry for path, entry in entries.items() if path in links or is_agent_file(path, entries)}
     for path, word in _leads(git, readers):

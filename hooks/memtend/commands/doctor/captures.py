@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator
 
 from memtend.adapters.diagnosis import Diagnosis
 from memtend.adapters.forges.remote import ORIGIN, origin_url
-from memtend.adapters.git.repository import Git
 from memtend.adapters.store.workspace import Workspace
 from memtend.memory import layout
 from memtend.text.quoting import counted
@@ -35,19 +34,15 @@ def _not_on_origin(workspace: Workspace) -> Iterator[Diagnosis]:
     git = workspace.git
     if not git.head() or not origin_url(git):
         return
-    unpushed = _captures(workspace, _written(git, "--branches", "HEAD", "--not", f"--remotes={ORIGIN}"))
+    unpushed = _captures(workspace, git.written_and_unpushed(ORIGIN))
     base = next(filter(git.commit_of, (f"{ORIGIN}/{name}" for name in ("HEAD", "main", "master"))), None)
     # A branch that was squashed into the base is not in its history, but its captures are in its tree.
     arrived = set(git.tree(base, workspace.shown(layout.RUNS))) if base else set()
     if paths := [path for path in unpushed if path not in arrived]:
         yield Diagnosis("problem", f"not pushed: {_listed(paths)}", "Push, or the scheduled run will not see them.")
-    unmerged = _captures(workspace, _written(git, "HEAD", "--not", base)) if base else []
+    unmerged = _captures(workspace, git.written_since(base)) if base else []
     if paths := [path for path in unmerged if path not in arrived and path not in unpushed]:
         yield Diagnosis("note", f"pushed, but not yet on the default branch: {_listed(paths)}")
-
-
-def _written(git: Git, *revisions: str) -> list[str]:
-    return git.paths("log", "--format=", "--name-only", "-z", "--diff-filter=AM", *revisions, "--")
 
 
 def _captures(workspace: Workspace, paths: Iterable[str]) -> list[str]:

@@ -37,18 +37,18 @@ def examine_hooks(workspace: Workspace) -> Iterator[Diagnosis]:
 
 
 def _is_found_without_path(git: Git) -> bool:
-    programs = (git.answer("config", PROGRAM_SETTING) or "", Path.home() / ".local/bin/memtend")
+    programs = (git.setting(PROGRAM_SETTING), Path.home() / ".local/bin/memtend")
     return any(shutil.which(program) for program in programs)
 
 
 def _installed_hook(git: Git) -> Diagnosis:
-    hook = git.root / git.text("rev-parse", "--git-path", "hooks/pre-commit")
+    hook = git.hook_path("pre-commit")
     script = decode(hook.read_bytes()) if hook.is_file() else ""
     if re.search(r"pre[-_]commit( run|\.com| hook-impl|\b.*\"\$)|prek|memtend", script):
         if os.access(hook, os.X_OK):
             return Diagnosis("ok", "git runs the hook on every commit")
         return Diagnosis("problem", "git's pre-commit hook is not executable", "Run `pre-commit install`.")
-    if folder := git.answer("config", "core.hooksPath"):
+    if folder := git.setting("core.hooksPath"):
         remedy = f"Unset it and run `pre-commit install`, or call `memtend check --staged` from the hook in {folder}."
         return Diagnosis("problem", "core.hooksPath points git at hooks that do not seem to run memtend", remedy)
     return Diagnosis(

@@ -72,7 +72,7 @@ def init(
         _write(root, setup.writes)
         # This machine's path belongs in the clone's own settings, which are never committed.
         if template.VENDORED_HOOK in hooks and (program := own_program()):
-            setup.workspace.git.run("config", "--local", PROGRAM_SETTING, program)
+            setup.workspace.git.change_setting(PROGRAM_SETTING, program)
     return setup
 
 

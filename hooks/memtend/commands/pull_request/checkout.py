@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from memtend.adapters.forges.remote import ORIGIN
 from memtend.adapters.forges.review_branch import branch_order
-from memtend.adapters.git.repository import Git, complaint
+from memtend.adapters.git.repository import Git
 from memtend.adapters.store.transaction import transaction
 from memtend.commands.pull_request.reviews import Reviews
 from memtend.errors import MemtendError
@@ -45,8 +45,6 @@ def diverged(base: str) -> MemtendError:
 
 
 def fast_forward(git: Git, commit: str) -> list[str]:
-    """Returns a warning if it cannot. Git refuses rather than overwrite a person's work."""
-    if git.is_ancestor(commit, "HEAD"):
-        return []
-    done = git.attempt("merge", "--ff-only", "--quiet", "--no-autostash", commit)
-    return [f"this checkout is behind {ORIGIN}: {complaint(done)}. Run `git pull`."] if done.returncode else []
+    """Returns a warning if it cannot."""
+    complaint = "" if git.is_ancestor(commit, "HEAD") else git.fast_forward(commit)
+    return [f"this checkout is behind {ORIGIN}: {complaint}. Run `git pull`."] if complaint else []
