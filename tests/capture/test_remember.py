@@ -1,9 +1,11 @@
 """remember, correct and forget, and the four scopes."""
 
 from concurrent.futures import ThreadPoolExecutor
+from unittest import mock
 
 import pytest
 
+from memtend.adapters.store.journal import Journal
 from tests.support.repo import TODAY
 from tests.support.transcripts import reasons, values
 
@@ -111,6 +113,33 @@ def test_forgetting_user_memory_archives_it_in_its_own_folder(repo):
     repo.run("forget", "Prefers tea")
     assert "Prefers tea" not in repo.read(CANDIDATES) and "Prefers tea" in repo.under("memory/user/archive")
     assert repo.git("status", "--porcelain") == ""
+
+
+def test_user_memory_passes_the_gate(repo):
+    repo.commit({"config.md": repo.read("config.md") + "```yaml\nbudgets: {files: {proposed_memory.md: 20}}\n```\n"})
+    assert "budget/file" in repo.run("remember", "Prefers tea", "--scope", "user", ok=(2,)).stderr
+    assert not (repo.instance / CANDIDATES).exists()
+
+
+def test_a_secret_that_is_already_in_user_memory_does_not_stop_forgetting(repo):
+    secret = "The staging password is Otter-" + "91c2f7!7"
+    repo.write(CANDIDATES, f"## Candidates\n- login :: {secret} (observed, 2026-05-01)\n")
+    repo.run("forget", "login")
+    assert secret not in repo.read(CANDIDATES)
+
+
+def test_forgetting_user_memory_is_finished_after_an_interruption(repo):
+    remember(repo, "Prefers tea", "--scope", "user")
+    with mock.patch.object(Journal, "_put", side_effect=OSError("the disk is full")):
+        assert "journal" in repo.run("forget", "Prefers tea", ok=(2,)).stderr
+    remember(repo, "Prefers short answers", "--scope", "user")
+    assert "Prefers tea" not in repo.read(CANDIDATES) and "Prefers tea" in repo.under("memory/user/archive")
+
+
+def test_user_memory_can_be_proposed_during_a_merge(repo):
+    (repo.root / ".git/MERGE_HEAD").write_text(repo.git("rev-parse", "HEAD"))
+    remember(repo, "Prefers tea", "--scope", "user")
+    assert "Prefers tea" in repo.read(CANDIDATES)
 
 
 def test_a_guess_is_kept_only_when_it_is_filed_as_one(repo):

@@ -7,6 +7,7 @@ from datetime import date
 from memtend.adapters.store import user_memory
 from memtend.adapters.store.files import write_atomically
 from memtend.adapters.store.instruction_files import read_instructions
+from memtend.adapters.store.transaction import refuse_symlink
 from memtend.adapters.store.workspace import Workspace
 from memtend.capture.admission import Admission, Gatekeeper, note_of
 from memtend.capture.instructions import Instructions
@@ -67,7 +68,7 @@ class Recorder:
     def _write(self, capture: Capture) -> str:
         # The time puts files in order; the random part keeps clones and parallel agents apart.
         path = f"{layout.RUNS}/{capture.when:%Y-%m-%d-%H%M%S%f}-{capture.trigger}-{secrets.token_hex(4)}.md"
-        user_memory.refuse_symlink(self.workspace, self.snapshot, path)
+        refuse_symlink(self.workspace, self.snapshot, path)
         write_atomically(self.workspace.folder / path, render_capture(capture).encode())
         return self.workspace.shown(path)
 

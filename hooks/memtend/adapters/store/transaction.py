@@ -72,6 +72,11 @@ class Transaction:
         self._land(commit, files, list(public), message)
         return commit
 
+    def write(self, before: Snapshot, changes: Changes) -> None:
+        """Write files, and leave the index and the branch alone."""
+        self._require_sound(before, changes)
+        self._land(None, self._files(before, changes), [], "")
+
     def stage(self, before: Snapshot, changes: Changes) -> None:
         """Write files and stage them, for the person's own next commit."""
         self._land(None, self._files(before, changes), [], "")
@@ -110,24 +115,24 @@ class Transaction:
     def _refuse_unless_possible(self, before: Snapshot, changes: Changes) -> None:
         """Every refusal that can be foreseen, made before the first write."""
         self.refuse_during_merge()
+        self._require_sound(before, changes)
+        index_lock = self._git.git_dir / "index.lock"
+        if not wait_for_release(index_lock):
+            remedy = "Let it finish; if none is running, delete this file."
+            raise MemtendError("another git process holds the index", remedy, path=str(index_lock))
+
+    def _require_sound(self, before: Snapshot, changes: Changes) -> None:
         require_passing(self._workspace, before, changes)
         now = self._workspace.snapshot()
         for path in changes:
             shown = self._workspace.shown(path)
-            if now.is_symlinked(path):
-                raise MemtendError("this path goes through a symlink", "Replace the link with a real file.", path=shown)
+            refuse_symlink(self._workspace, now, path)
             if now.read(path) != before.read(path):
-                raise MemtendError(
-                    "the file was edited during the run", f"{_NOTHING_CHANGED} Run it again.", path=shown
-                )
+                remedy = f"{_NOTHING_CHANGED} Run it again."
+                raise MemtendError("the file was edited during the run", remedy, path=shown)
             if layout.is_in_repository(path):
                 require_untouched(self._git, shown, before.read(path))
             self._require_writable(shown)
-        if not wait_for_release(self._git.git_dir / "index.lock"):
-            remedy = "Let it finish; if none is running, delete this file."
-            raise MemtendError(
-                "another git process holds the index", remedy, path=str(self._git.git_dir / "index.lock")
-            )
 
     def _require_writable(self, shown: str) -> None:
         target = self._git.root / shown
@@ -174,7 +179,8 @@ class Transaction:
             journal.finish()
         except (OSError, MemtendError) as error:
             remedy = "Put that right and run `memtend consolidate`, which finishes the job."
-            raise MemtendError(f"the commit was made, but the files are not up to date: {error}", remedy) from error
+            done = "the commit was made" if commit else "the change is in the journal"
+            raise MemtendError(f"{done}, but the files are not up to date: {error}", remedy) from error
 
     def _move_branch(self, commit: str, subject: str) -> None:
         if self._git.head() != self._head:
@@ -187,6 +193,12 @@ def require_passing(workspace: Workspace, before: Snapshot, changes: Changes) ->
     _refuse_errors(
         workspace, check_change(before, before.with_changes(changes), list(changes)), "it would fail the gate"
     )
+
+
+def refuse_symlink(workspace: Workspace, snapshot: Snapshot, path: str) -> None:
+    if snapshot.is_symlinked(path):
+        cause = "this path leads through a symbolic link, and memtend writes through none"
+        raise MemtendError(cause, "Replace the symlink with a real folder or file.", path=workspace.shown(path))
 
 
 def _require_whole_instance(workspace: Workspace) -> None:

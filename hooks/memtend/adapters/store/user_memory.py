@@ -3,8 +3,7 @@
 from collections.abc import Iterable, Sequence
 from datetime import date
 
-from memtend.adapters.store.files import write_atomically
-from memtend.adapters.store.transaction import IGNORE_EVERYTHING, transaction
+from memtend.adapters.store.transaction import Transaction, transaction
 from memtend.adapters.store.workspace import Workspace
 from memtend.capture.result import CaptureResult
 from memtend.errors import MemtendError
@@ -21,7 +20,7 @@ _PREAMBLE = ("# Proposed user memory", "", "No agent acts on these until you app
 
 
 def propose(workspace: Workspace, candidates: Sequence[CapturedFact], today: date) -> CaptureResult:
-    with transaction(workspace):
+    with transaction(workspace) as writer:
         snapshot = workspace.snapshot()
         path = snapshot.layout.path("user", layout.USER_CANDIDATES)
         document = snapshot.document(path)
@@ -29,32 +28,24 @@ def propose(workspace: Workspace, candidates: Sequence[CapturedFact], today: dat
         waiting = [fact.text for fact in document.live_facts] if document else []
         fresh = [new for new in candidates if not any(same_fact(new.claim, text) for text in waiting)]
         lines = tuple(fact_line(_fact(candidate, today)) for candidate in fresh)
-        return _write(workspace, snapshot, [Edit(path, "Candidates", add=lines, preamble=_PREAMBLE)] if lines else [])
+        edits = [Edit(path, "Candidates", add=lines, preamble=_PREAMBLE)] if lines else []
+        return _write(workspace, writer, snapshot, edits)
 
 
 def retire(workspace: Workspace, fact: Fact, today: date) -> CaptureResult:
     """Move a fact to the archive inside the user's folder."""
-    with transaction(workspace):
+    with transaction(workspace) as writer:
         snapshot = workspace.snapshot()
-        # The archive is written first, so a run that is killed in between loses nothing.
-        return _write(
-            workspace, snapshot, reversed(archive.archive_fact_edits(fact, snapshot.layout, today, archive.FORGOTTEN))
-        )
+        edits = archive.archive_fact_edits(fact, snapshot.layout, today, archive.FORGOTTEN)
+        return _write(workspace, writer, snapshot, edits)
 
 
 def retire_copies(workspace: Workspace, copies: Sequence[Document], today: date) -> CaptureResult:
     """Move imported files to the archive inside the user's folder."""
-    with transaction(workspace):
+    with transaction(workspace) as writer:
         snapshot = workspace.snapshot()
         edits = [edit for copy in copies for edit in forgetting_copy(snapshot, copy, today)]
-        archive_first = sorted(edits, key=lambda edit: not layout.is_archived(edit.path))
-        return _write(workspace, snapshot, archive_first)
-
-
-def refuse_symlink(workspace: Workspace, snapshot: Snapshot, path: str) -> None:
-    if snapshot.is_symlinked(path):
-        cause = "this path leads through a symbolic link, and memtend writes through none"
-        raise MemtendError(cause, "Make it a real folder or file.", path=workspace.shown(path))
+        return _write(workspace, writer, snapshot, edits)
 
 
 def _fact(candidate: CapturedFact, today: date) -> Fact:
@@ -63,24 +54,15 @@ def _fact(candidate: CapturedFact, today: date) -> Fact:
     return Fact(candidate.claim, candidate.key, origin, today, candidate.source, None, candidate.source_derived)
 
 
-def _write(workspace: Workspace, snapshot: Snapshot, edits: Iterable[Edit]) -> CaptureResult:
+def _write(workspace: Workspace, writer: Transaction, snapshot: Snapshot, edits: Iterable[Edit]) -> CaptureResult:
     try:
         changes = snapshot.with_edits(edits).changes
     except StaleEdit as error:
         raise MemtendError(error.cause, "Mend the file, then try again.", path=workspace.shown(error.path)) from None
-    ignore_file = snapshot.layout.path("user", ".gitignore")
-    needs_ignore_file = snapshot.is_private(ignore_file) and ignore_file not in snapshot
-    files = ({ignore_file: IGNORE_EVERYTHING} if needs_ignore_file else {}) | dict(changes)
-    for path in files:
-        refuse_symlink(workspace, snapshot, path)
-    for path, content in files.items():
-        if content is None:
-            (workspace.folder / path).unlink()
-        else:
-            write_atomically(workspace.folder / path, content)
+    if changes:
+        writer.write(snapshot, changes)
     written = tuple(workspace.shown(path) for path, content in changes.items() if content is not None)
-    exposed = set(written) - workspace.git.ignored(written) if snapshot.is_private(ignore_file) else set()
+    exposed = set() if snapshot.config.personal else set(written) - workspace.git.ignored(written)
     remedy = "Put `*` in that folder's .gitignore and `git rm --cached` the file, or set `personal: true`."
-    return CaptureResult(
-        files=written, warnings=tuple(f"{path}: git does not ignore it. {remedy}" for path in sorted(exposed))
-    )
+    warnings = tuple(f"{path}: git does not ignore it. {remedy}" for path in sorted(exposed))
+    return CaptureResult(files=written, warnings=warnings)
