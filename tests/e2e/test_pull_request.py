@@ -6,7 +6,7 @@ from unittest import mock
 
 import pytest
 
-from memtend.adapters.forges.forge import Forge
+from memtend.adapters.forges.github import GitHub
 from memtend.adapters.forges.remote import DEPTHS, Remote
 from memtend.errors import MemtendError
 from tests.support.gitea import Gitea
@@ -426,14 +426,14 @@ def test_a_base_that_moves_during_the_run_is_planned_again(scheduled):
 @pytest.mark.parametrize("tier_1", ["push", "pr"])
 def test_a_run_that_died_before_the_pull_request_is_finished_by_the_next(scheduled, tier_1):
     configure(scheduled, f"review: {{tier1: {tier_1}}}")
-    with mock.patch.object(Forge, "open_pull", side_effect=MemtendError("the power failed")):
+    with mock.patch.object(GitHub, "open_pull", side_effect=MemtendError("the power failed")):
         scheduled.clone().run("consolidate", "--pr", "--today", TODAY, ok=(2,))
     scheduled.run(NEXT_WEEK)
     assert scheduled.pull()["head"]["ref"] == f"memtend/review-{TODAY}" and MIGRATION in scheduled.diff()
 
 
 def test_a_persons_commit_on_a_branch_with_no_pull_request_is_kept(scheduled):
-    with mock.patch.object(Forge, "open_pull", side_effect=MemtendError("the power failed")):
+    with mock.patch.object(GitHub, "open_pull", side_effect=MemtendError("the power failed")):
         scheduled.clone().run("consolidate", "--pr", "--today", TODAY, ok=(2,))
     push(scheduled.clone("owner", f"memtend/review-{TODAY}"), {"../notes.txt": "Theirs\n"})
     scheduled.run(NEXT_WEEK)

@@ -7,9 +7,11 @@ from email.utils import formatdate
 import httpx
 import pytest
 
-from memtend.adapters.forges.address import ForgeAddress, find_forge
-from memtend.adapters.forges.forge import CLOSED_PULLS_SEARCHED, Forge
-from memtend.adapters.forges.http import ATTEMPTS, ForgeApi
+from memtend.adapters.forges.address import ForgeAddress
+from memtend.adapters.forges.gitea import Gitea
+from memtend.adapters.forges.github import CLOSED_PULLS_SEARCHED, GitHub
+from memtend.adapters.forges.http import ATTEMPTS
+from memtend.adapters.forges.table import forge_named_by
 from memtend.errors import MemtendError
 from tests.support.github import ScriptedGitHub
 
@@ -24,7 +26,7 @@ def github(request):
     github = ScriptedGitHub(name, prefix)
     github.waits = []
     address = ForgeAddress(f"https://forge.test{prefix}", "acme/notes", TOKEN)
-    github.forge = Forge(ForgeApi(address, github.transport, github.waits.append))
+    github.forge = GitHub(address, github.transport, github.waits.append)
     yield github
     assert github.replies == []
 
@@ -37,6 +39,10 @@ def pull(github, number=1, schema="pull-request-simple", head_repository=7, **fi
 
 def error(message, **fields):
     return {"message": message, "documentation_url": "https://forge.test/docs", **fields}
+
+
+def find_forge(environ, origin):
+    return forge_named_by(environ).connect(environ, origin)
 
 
 def refusal(call):
@@ -66,7 +72,7 @@ def test_the_search_of_closed_pull_requests_ends():
     found = {"number": 1, "html_url": "", "state": "closed", "head": {"ref": "x", "repo": {"id": 1}}}
     found["base"] = found["head"]
     endless = httpx.MockTransport(lambda request: httpx.Response(200, json=[found] * 100, headers={"link": MORE}))
-    forge = Forge(ForgeApi(ForgeAddress("https://forge.test", "acme/notes", TOKEN), endless))
+    forge = GitHub(ForgeAddress("https://forge.test", "acme/notes", TOKEN), endless)
     assert len(list(forge.closed_pulls())) == CLOSED_PULLS_SEARCHED
 
 
@@ -155,22 +161,29 @@ def test_a_refusal_names_the_setting_to_change(github, status, message, setting)
 
 def test_the_settings_that_doctor_reports_are_read(github):
     github.reply(github.sample("full-repository", default_branch="release/1", fork=True))
-    github.reply(github.sample("branch-with-protection", protected=True))
     github.reply(github.sample("actions-get-default-workflow-permissions"))
+    idle = github.sample("workflow", path="memtend.yml", state="disabled_inactivity")
+    active = github.sample("workflow", path="memtend-check.yml", state="active")
+    github.reply({"total_count": 2, "workflows": [idle, active]})
+    github.reply(github.sample("branch-with-protection", protected=True))
+    fork, permission, disabled, branch = (each.message for each in github.forge.examine_settings())
+    assert "is a fork" in fork and "may not open" in permission and "release/1 is protected" in branch
+    assert disabled == "memtend.yml is disabled"
+
+
+def test_settings_that_the_token_may_not_read_are_no_problem(github):
+    github.reply(github.sample("full-repository", default_branch="main"))
     github.reply(error("Must have admin rights"), 403)
-    idle = github.sample("workflow", path="weekly.yml", state="disabled_inactivity")
-    github.reply({"total_count": 2, "workflows": [idle, github.sample("workflow", state="active")]})
-    repository = github.forge.repository()
-    assert repository.is_fork and github.forge.is_protected(repository.default_branch)
-    assert github.forge.actions_may_open_pulls() is False
-    assert github.forge.actions_may_open_pulls() is None
-    assert github.forge.disabled_workflows() == ["weekly.yml"]
+    github.reply(error("Not Found"), 404)
+    github.reply(github.sample("branch-with-protection", protected=False))
+    permission, branch = github.forge.examine_settings()
+    assert "administrator" in permission.message and (permission.status, branch.status) == ("note", "note")
 
 
 def test_a_web_page_in_place_of_the_api_is_explained():
     page = httpx.MockTransport(lambda request: httpx.Response(200, text="<html>"))
-    forge = Forge(ForgeApi(ForgeAddress("https://forge.test", "acme/notes", TOKEN), page))
-    assert "GITHUB_API_URL" in refusal(forge.repository)
+    forge = GitHub(ForgeAddress("https://forge.test", "acme/notes", TOKEN), page)
+    assert "GITHUB_API_URL" in refusal(forge.default_branch)
 
 
 @pytest.mark.parametrize(
@@ -189,8 +202,8 @@ def test_a_missing_variable_is_named(environ, setting):
 
 @pytest.mark.parametrize("origin", ["git@forge.test:acme/notes.git", "https://me@forge.test:3000/git/acme/notes/"])
 def test_origin_tells_the_repository(origin):
-    address = find_forge({"GITHUB_TOKEN": TOKEN, "GITHUB_API_URL": "https://forge.test/api/v1/"}, origin)
-    assert address.repository == "acme/notes" and address.is_gitea and TOKEN not in repr(address)
+    forge = find_forge({"GITHUB_TOKEN": TOKEN, "GITHUB_API_URL": "https://forge.test/api/v1/"}, origin)
+    assert forge.address.repository == "acme/notes" and type(forge) is Gitea and TOKEN not in repr(forge.address)
 
 
 def test_the_token_is_only_for_git_urls_on_the_forge():

@@ -34,7 +34,7 @@ def is_cut_short(git: Git, tip: str, files: Collection[str]) -> bool:
 
 def _cuts(git: Git, tip: str) -> list[str]:
     """The commits behind `tip` whose parents were left out."""
-    if git.text("rev-parse", "--is-shallow-repository") != "true":
+    if not git.is_shallow():
         return []
     oldest = git.text("rev-list", "--max-parents=0", tip).split()
     headers = (git.text("cat-file", "commit", commit).partition("\n\n")[0] for commit in oldest)

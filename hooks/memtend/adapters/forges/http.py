@@ -2,45 +2,31 @@
 
 import itertools
 import time
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping
 from email.utils import mktime_tz, parsedate_tz
-from typing import Any
+from typing import Any, ClassVar
 
 import httpx
 
 from memtend.adapters.forges.address import ForgeAddress
-from memtend.errors import MemtendError
+from memtend.adapters.forges.forge import ForgeError
 from memtend.version import __version__
 
 ATTEMPTS = 5
 TIMEOUT_SECONDS = 20.0
 LONGEST_WAIT_SECONDS = 120.0
 SECONDARY_LIMIT_WAIT_SECONDS = 60.0
-GITHUB_PAGE_SIZE = 100
-GITEA_PAGE_SIZE = 50
-
-ALLOW_PULL_REQUESTS = (
-    'Turn on "Allow GitHub Actions to create and approve pull requests" under Settings > Actions > General, '
-    "or store an App or personal token as the secret MEMTEND_TOKEN."
-)
-REPLACE_TOKEN = "The token in GITHUB_TOKEN is wrong or has expired. Replace it (in a workflow: MEMTEND_TOKEN)."
-GRANT_WRITE = (
-    "Give the job `permissions: contents: write` and `pull-requests: write`, or the token those rights "
-    "(Gitea and Forgejo: write:repository and read:issue). A run for a fork's pull request only ever gets a "
-    "read-only token: run memtend from a branch of the repository itself."
-)
+FULL_PAGE = 50  # items, on the forge with the smallest pages
 
 
-class ForgeError(MemtendError):
-    """The forge refused (`status` is the HTTP status) or did not answer (`status` is 0)."""
+class ForgeApi(ABC):
+    """The base of a forge's class. Paths are relative to the repository's address in the API."""
 
-    def __init__(self, cause: str, remedy: str, status: int = 0) -> None:
-        super().__init__(cause, remedy)
-        self.status = status
-
-
-class ForgeApi:
-    """Paths are relative to /repos/OWNER/NAME."""
+    media_type: ClassVar[str]
+    page_size: ClassVar[dict[str, str]]  # the query that asks for the largest page
+    url_variable: ClassVar[str]
+    url_hint: ClassVar[str]
 
     def __init__(
         self,
@@ -52,7 +38,7 @@ class ForgeApi:
         self._sleep = sleep
         headers = {
             "Authorization": f"Bearer {address.token}",
-            "Accept": "application/json" if address.is_gitea else "application/vnd.github+json",
+            "Accept": self.media_type,
             "User-Agent": f"memtend/{__version__}",
         }
         # A renamed repository redirects. httpx drops the token if a redirect leaves the host.
@@ -63,30 +49,36 @@ class ForgeApi:
     def close(self) -> None:
         self._client.close()
 
-    def call(self, method: str, path: str, body: object = None, query: Mapping[str, str] | None = None) -> Any:
+    @abstractmethod
+    def _url(self, path: str) -> str: ...
+    @abstractmethod
+    def _remedy_for_status(self, status: int, said: str) -> str | None: ...
+
+    def _is_catching_up(self, status: int, path: str) -> bool:
+        return False
+
+    def _call(self, method: str, path: str, body: object = None, query: Mapping[str, str] | None = None) -> Any:
         return self._decoded(self._send(method, path, query or {}, body))
 
-    def pages(self, path: str, query: Mapping[str, str]) -> Iterator[Any]:
+    def _pages(self, path: str, query: Mapping[str, str]) -> Iterator[Any]:
         """Every item of a list, fetched only as far as it is read."""
-        size = {"limit": str(GITEA_PAGE_SIZE)} if self.address.is_gitea else {"per_page": str(GITHUB_PAGE_SIZE)}
         for page in itertools.count(1):
-            reply = self._send("GET", path, {**query, **size, "page": str(page)}, None)
+            reply = self._send("GET", path, {**query, **self.page_size, "page": str(page)}, None)
             batch = self._decoded(reply) or []
             yield from batch
-            # Gitea sends no Link header with a timeline, so a full page also means that more may follow.
-            has_more = "next" in reply.links if reply.links else len(batch) >= GITEA_PAGE_SIZE
+            # Some lists come with no Link header, so a full page also means that more may follow.
+            has_more = "next" in reply.links if reply.links else len(batch) >= FULL_PAGE
             if not (batch and has_more):
                 return
 
     def _send(self, method: str, path: str, query: Mapping[str, str], body: object) -> httpx.Response:
         """Retrying is safe for every request: a forge refuses a second pull request for one branch."""
-        url = f"{self.address.api_url}/repos/{self.address.repository}{path}"
         attempt = 0
         while True:
             attempt += 1
             backoff = 2.0 ** (attempt - 2)
             try:
-                reply = self._client.request(method, url, params=query, json=body)
+                reply = self._client.request(method, self._url(path), params=query, json=body)
             except httpx.RequestError as error:
                 if attempt == ATTEMPTS:
                     raise self._unreachable(error) from None
@@ -104,24 +96,20 @@ class ForgeApi:
             return _requested_wait(reply, SECONDARY_LIMIT_WAIT_SECONDS)
         if reply.is_server_error:
             return _requested_wait(reply, backoff)
-        # Gitea digests a push in the background, and denies that its pull requests exist until it has.
-        is_catching_up = self.address.is_gitea and reply.status_code in (404, 405) and path.startswith("/pulls")
-        return backoff if is_catching_up else None
+        return backoff if self._is_catching_up(reply.status_code, path) else None
 
     def _decoded(self, reply: httpx.Response) -> Any:
         try:
             return reply.json()
         except ValueError:
-            raise ForgeError(
-                f"{self.address.api_url} did not answer in JSON",
-                "Check GITHUB_API_URL: it ends in /api/v3 on GitHub Enterprise Server, /api/v1 on Gitea and Forgejo.",
-            ) from None
+            remedy = f"Check {self.url_variable}: {self.url_hint}."
+            raise ForgeError(f"{self.address.api_url} did not answer in JSON", remedy) from None
 
     def _unreachable(self, error: httpx.RequestError) -> ForgeError:
         what = "timed out" if isinstance(error, httpx.TimeoutException) else f"failed ({self._safe(str(error))})"
         return ForgeError(
             f"{ATTEMPTS} requests to {self.address.api_url} {what}",
-            "Check GITHUB_API_URL and the network, then run it again; it goes on where it stopped.",
+            f"Check {self.url_variable} and the network, then run it again; it goes on where it stopped.",
         )
 
     def _refusal(self, reply: httpx.Response, request: str) -> ForgeError:
@@ -133,16 +121,7 @@ class ForgeApi:
         if _is_rate_limited(reply):
             minutes = _requested_wait(reply, SECONDARY_LIMIT_WAIT_SECONDS) // 60 + 1
             return f"The token's rate limit is spent. Run it again in {minutes:.0f} minutes."
-        if "not permitted to create" in said:
-            return ALLOW_PULL_REQUESTS
-        remedies = {
-            401: REPLACE_TOKEN,
-            403: GRANT_WRITE,
-            404: f"Check GITHUB_REPOSITORY ({self.address.repository}) and GITHUB_API_URL (it ends in /api/v3 on "
-            "GitHub Enterprise Server, /api/v1 on Gitea and Forgejo), that pull requests are enabled there, and that "
-            "the token may read that repository.",
-        }
-        return remedies.get(reply.status_code, "Run it again later; it goes on where it stopped.")
+        return self._remedy_for_status(reply.status_code, said) or "Run it again later; it goes on where it stopped."
 
     def _safe(self, text: str) -> str:
         """One short line without the token, which a proxy's error page may echo."""
@@ -161,7 +140,7 @@ def _message(reply: httpx.Response) -> str:
 
 
 def _is_rate_limited(reply: httpx.Response) -> bool:
-    """GitHub's limits also come as 403, which otherwise means a missing right."""
+    """A limit may also come as 403, which otherwise means a missing right."""
     if reply.status_code != 403:
         return reply.status_code == 429
     is_spent = reply.headers.get("x-ratelimit-remaining") == "0"

@@ -7,14 +7,16 @@ import subprocess
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from memtend.adapters.forges.address import ForgeAddress
-from memtend.adapters.forges.http import GRANT_WRITE, REPLACE_TOKEN
+from memtend.adapters.forges.address import ForgeAddress, host_and_repository
+from memtend.adapters.forges.forge import Forge
 from memtend.adapters.git.repository import Git
 from memtend.errors import MemtendError
 
 ORIGIN = "origin"
 TIMEOUT_SECONDS = 600
 DEPTHS = (64, 512, 4096)
+_GIVE_A_KEY = "The token is not used over SSH. Give this machine a key for origin, or give origin its https address."
+_TRY_AGAIN = "Check the remote and the network, then run it again; it goes on where it stopped."
 
 
 class Push(Enum):
@@ -29,6 +31,10 @@ class PushRefused(MemtendError):
 def origin_url(git: Git) -> str:
     """Empty when there is no such remote."""
     return git.answer("remote", "get-url", ORIGIN) or ""
+
+
+def origin_host(git: Git) -> str:
+    return host_and_repository(origin_url(git))[0]
 
 
 def with_credential(git: Git, address: ForgeAddress) -> Git:
@@ -51,15 +57,16 @@ def with_credential(git: Git, address: ForgeAddress) -> Git:
 @dataclass(frozen=True, slots=True)
 class Remote:
     git: Git
+    forge: Forge
 
     def branches(self, pattern: str) -> dict[str, str]:
         """Name -> tip."""
-        listing = self._talk("ls-remote", ORIGIN, f"refs/heads/{pattern}").stdout.decode(errors="replace")
-        return {name: commit for commit, name in re.findall(r"(\w+)\trefs/heads/(\S+)", listing)}
+        refs = self._refs(f"refs/heads/{pattern}")
+        return {ref.removeprefix("refs/heads/"): tip for ref, tip in refs.items() if ref.startswith("refs/heads/")}
 
     def pull_heads(self) -> set[str]:
         """The last commit of every pull request, open or not."""
-        return set(self._talk("ls-remote", ORIGIN, "refs/pull/*/head").stdout.decode(errors="replace").split()[::2])
+        return set(self._refs(self.forge.pull_ref.format("*")).values())
 
     def tip(self, branch: str) -> str | None:
         return self.branches(branch).get(branch)
@@ -69,28 +76,19 @@ class Remote:
         tip = self.tip(branch)
         if tip is None:
             raise MemtendError(f"origin has no branch {branch}", f"Push it first: `git push origin {branch}`.")
-        if self.git.commit_of(tip):
-            return tip
-        self._fetch(f"refs/heads/{branch}")
-        return self.git.text("rev-parse", "FETCH_HEAD")
+        return tip if self.git.commit_of(tip) else self._fetch(f"refs/heads/{branch}")[0]
 
     def fetch_pull(self, number: int, branch: str) -> str | None:
         """A pull request's last commit, which the forge keeps after its branch is merged or deleted."""
-        refs = (f"refs/pull/{number}/head", f"refs/heads/{branch}")
-        present = self._talk("ls-remote", ORIGIN, *refs).stdout.decode(errors="replace").split()
+        refs = (self.forge.pull_ref.format(number), f"refs/heads/{branch}")
+        present = self._refs(*refs)
         ref = next((ref for ref in refs if ref in present), None)
-        if ref is None:
-            return None
-        self._fetch(ref, depth=DEPTHS[1])
-        return self.git.text("rev-parse", "FETCH_HEAD")
+        return self._fetch(ref, depth=DEPTHS[1])[0] if ref else None
 
     def fetch_to_fork(self, branch: str, base: str) -> tuple[str, str]:
         """The tips of a branch and its base. A shallow clone is deepened until it shows where they parted."""
-        refs = (f"refs/heads/{branch}", f"refs/heads/{base}")
         for depth in (*DEPTHS, 2**31 - 1):
-            self._fetch(*refs, depth=depth)
-            fetched = (self.git.git_dir / "FETCH_HEAD").read_bytes().decode(errors="replace")
-            tip, base_tip = (line.split()[0] for line in fetched.splitlines()[:2])
+            tip, base_tip = self._fetch(f"refs/heads/{branch}", f"refs/heads/{base}", depth=depth)
             # Where history is cut off, a commit seems to have no parent.
             if not self.git.text("rev-list", "--max-parents=0", f"{base_tip}..{tip}"):
                 return tip, base_tip
@@ -110,23 +108,34 @@ class Remote:
             return Push.DONE if tip == commit else Push.MOVED
         said = said_by(done)
         if b"[remote rejected]" in done.stdout:
-            raise PushRefused(f"origin refused the push to {branch}: {said}", _remedy_for_rule(said))
-        raise MemtendError(f"cannot push to origin: {said}", _remedy_for_access(said))
+            raise PushRefused(f"origin refused the push to {branch}: {said}", self.forge.remedy_for_rule(said))
+        raise MemtendError(f"cannot push to origin: {said}", self._remedy_for_access(said))
 
     def require_write_access(self, branch: str) -> None:
         """Writes nothing. A dry run is authorised as a push is, though it meets no branch rule."""
         self._talk("push", "--dry-run", "--no-verify", ORIGIN, f"HEAD:refs/heads/{branch}", doing="push to")
 
-    def _fetch(self, *refs: str, depth: int | None = None) -> None:
-        is_shallow = self.git.text("rev-parse", "--is-shallow-repository") == "true"
-        limit = [f"--depth={depth}"] if depth and is_shallow else []
+    def _refs(self, *patterns: str) -> dict[str, str]:
+        listing = self._talk("ls-remote", ORIGIN, *patterns).stdout.decode(errors="replace")
+        return {ref: commit for commit, ref in re.findall(r"(\w+)\t(\S+)", listing)}
+
+    def _fetch(self, *refs: str, depth: int | None = None) -> list[str]:
+        """The tip of each."""
+        limit = [f"--depth={depth}"] if depth and self.git.is_shallow() else []
         self._talk("fetch", "--quiet", "--no-tags", "--no-recurse-submodules", *limit, ORIGIN, *refs)
+        fetched = (self.git.git_dir / "FETCH_HEAD").read_bytes().decode(errors="replace")
+        return [line.split()[0] for line in fetched.splitlines()[: len(refs)]]
 
     def _talk(self, *args: str, doing: str = "read") -> subprocess.CompletedProcess[bytes]:
         done = self.git.attempt(*args, timeout=TIMEOUT_SECONDS)
         if done.returncode:
-            raise MemtendError(f"cannot {doing} origin: {said_by(done)}", _remedy_for_access(said_by(done)))
+            raise MemtendError(f"cannot {doing} origin: {said_by(done)}", self._remedy_for_access(said_by(done)))
         return done
+
+    def _remedy_for_access(self, said: str) -> str:
+        if "publickey" in said:
+            return _GIVE_A_KEY
+        return self.forge.remedy_for_access(said) or _TRY_AGAIN
 
 
 def said_by(done: subprocess.CompletedProcess[bytes]) -> str:
@@ -135,21 +144,3 @@ def said_by(done: subprocess.CompletedProcess[bytes]) -> str:
     lines = b"\n".join([done.stderr, *verdicts]).decode(errors="replace").splitlines()
     telling = (line.removeprefix("remote:").strip() for line in lines if "failed to push some refs" not in line)
     return re.sub(r"://[^/\s]*@", "://", " ".join(dict.fromkeys(filter(None, telling))))[:400]
-
-
-def _remedy_for_rule(said: str) -> str:
-    if "refusing to allow" in said and "workflow" in said:
-        return "It brings a workflow change, which this token may not push. Merge the base into the branch yourself."
-    if "permission denied" in said.lower():
-        return GRANT_WRITE
-    return "Let the token push to branches named memtend/* (Settings > Branches, or Settings > Rules)."
-
-
-def _remedy_for_access(said: str) -> str:
-    if "publickey" in said:
-        return "The token is not used over SSH. Give this machine a key for origin, or give origin its https address."
-    if re.search(r"\b401\b|authentication|could not read username", said, re.I):  # git asks for a name after a 401
-        return REPLACE_TOKEN
-    if re.search(r"\b403\b|denied|not found|not granted", said, re.I):
-        return f"Check that GITHUB_TOKEN is for this repository. {GRANT_WRITE}"
-    return "Check the remote and the network, then run it again; it goes on where it stopped."

@@ -33,17 +33,6 @@ class InstallSource:
         """Empty for a repository on this machine."""
         return host_and_repository(self.url)[0]
 
-    def action(self, forge_host: str) -> str | None:
-        """What a workflow's `uses:` says. None when that forge's runners could not reach the repository."""
-        host, repository = host_and_repository(self.url)
-        if not host or (forge_host and host not in (forge_host, "github.com")):
-            return None
-        # Gitea and Forgejo take a whole URL, and would look for a bare OWNER/NAME on another site.
-        if re.search("gitea|forgejo|codeberg", host):
-            url = self.url if self.url.startswith("http") else f"https://{host}/{repository}"
-            return f"{url.rstrip('/').removesuffix('.git')}@{self.revision}"
-        return f"{repository}@{self.revision}"
-
 
 def installed_source() -> InstallSource | None:
     """None after an install from a folder, a wheel, an archive or a repository that only this machine has."""

@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from memtend.adapters.forges.address import host_and_repository
-from memtend.adapters.forges.remote import origin_url
+from memtend.adapters.forges.remote import origin_host
+from memtend.adapters.forges.table import action_at, misnamed_action
 from memtend.adapters.git.repository import Git
 from memtend.adapters.install.source import InstallSource, installed_source, named_source, own_program
 from memtend.adapters.store.files import write_atomically
@@ -173,10 +173,9 @@ def _add_workflows(setup: Setup, source: InstallSource | None) -> str:
     first = setup.workspace.git.root / template.workflow_path(present.folder, "consolidate")
     is_further = first.is_file() and not template.names_instance(decode(first.read_bytes()), instance)
     suffix = template.workflow_suffix(instance) if is_further else ""
-    forge_host = host_and_repository(origin_url(setup.workspace.git))[0]
-    action = (source.action(forge_host) if source else None) or template.VENDORED_ACTION
-    # The first release named a source on another host as if it were on github.com, where no such action is.
-    unreachable = source.action("") if source and forge_host == "github.com" else None
+    forge_host = origin_host(setup.workspace.git)
+    action = (action_at(source.url, source.revision, forge_host) if source else None) or template.VENDORED_ACTION
+    unreachable = misnamed_action(source.url, source.revision, forge_host) if source else None
     texts = []
     for duty in DUTIES:
         path = template.workflow_path(present.folder, duty.kind, suffix)

@@ -7,15 +7,12 @@ from typing import Any
 
 import yaml
 
-from memtend.adapters.forges.address import host_and_repository
-from memtend.adapters.forges.remote import origin_url
+from memtend.adapters.forges.remote import origin_host
+from memtend.adapters.forges.table import forges_at
 from memtend.adapters.git.repository import Git
 from memtend.adapters.store.workspace import Workspace
 from memtend.render.template import names_instance
 from memtend.text.lines import decode
-
-_GITHUB_FOLDER = ".github/workflows"
-_OTHER_FOLDERS = (".forgejo/workflows", ".gitea/workflows")
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,10 +70,8 @@ def read_workflows(workspace: Workspace) -> Workflows:
 
 
 def _folder(git: Git) -> str:
-    """Gitea and Forgejo read GitHub's folder only while they have none of their own."""
-    if host_and_repository(origin_url(git))[0] == "github.com":
-        return _GITHUB_FOLDER
-    return next((folder for folder in _OTHER_FOLDERS if (git.root / folder).is_dir()), _GITHUB_FOLDER)
+    folders = [folder for forge in forges_at(origin_host(git)) for folder in forge.workflow_folders]
+    return next((folder for folder in folders if (git.root / folder).is_dir()), folders[-1])
 
 
 def _steps(path: str, text: str) -> Iterator[WorkflowStep]:

@@ -12,9 +12,9 @@ from memtend.errors import MemtendError
 
 def current_base(reviews: Reviews, environ: Mapping[str, str]) -> str:
     """The branch that is checked out; on a detached HEAD, the workflow's branch or else the default one."""
-    ref = environ.get("GITHUB_REF", "")
+    ref = environ.get(reviews.forge.base_variable, "")
     named = ref.removeprefix("refs/heads/") if ref.startswith("refs/heads/") else ""
-    base = reviews.workspace.git.branch() or named or reviews.forge.repository().default_branch
+    base = reviews.workspace.git.branch() or named or reviews.forge.default_branch()
     if branch_order(base):
         raise MemtendError(f"{base} is a review's own branch", "Check out its base, or run `memtend sync-review`.")
     return base

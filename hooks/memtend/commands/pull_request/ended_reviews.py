@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 
-from memtend.adapters.forges.forge import Pull
-from memtend.adapters.forges.http import ForgeError
+from memtend.adapters.forges.forge import ForgeError, Pull
 from memtend.commands.pull_request.reviews import Reviews
 from memtend.review.outcome import Ending, ReviewOutcome
 from memtend.review.reviewer_edits import read_branch

@@ -4,8 +4,7 @@ import re
 from dataclasses import dataclass
 from datetime import date
 
-from memtend.adapters.forges.forge import Pull
-from memtend.adapters.forges.http import ForgeError
+from memtend.adapters.forges.forge import ForgeError, Pull
 from memtend.adapters.forges.remote import Push
 from memtend.adapters.forges.review_branch import BRANCH_PREFIX, ReviewBranch, branch_order, new_branch_name
 from memtend.commands.pull_request.branch_update import commit_steps

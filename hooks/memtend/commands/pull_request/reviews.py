@@ -6,11 +6,10 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 
-from memtend.adapters.forges.address import find_forge
 from memtend.adapters.forges.forge import Forge, Pull
-from memtend.adapters.forges.http import ForgeApi
 from memtend.adapters.forges.remote import Remote, origin_url, with_credential
 from memtend.adapters.forges.review_branch import InstanceCommits, ReviewBranch, branch_order
+from memtend.adapters.forges.table import forge_named_by
 from memtend.adapters.store.workspace import Workspace
 from memtend.review.ticks import Marker, Stage, read_marker, with_marker
 
@@ -64,7 +63,7 @@ class Reviews:
 
 @contextmanager
 def connect(workspace: Workspace) -> Iterator[Reviews]:
-    address = find_forge(os.environ, origin_url(workspace.git))
-    workspace = replace(workspace, git=with_credential(workspace.git, address))
-    with closing(ForgeApi(address)) as api:
-        yield Reviews(workspace, Forge(api), Remote(workspace.git), InstanceCommits(workspace))
+    forge = forge_named_by(os.environ).connect(os.environ, origin_url(workspace.git))
+    with closing(forge):
+        workspace = replace(workspace, git=with_credential(workspace.git, forge.address))
+        yield Reviews(workspace, forge, Remote(workspace.git, forge), InstanceCommits(workspace))

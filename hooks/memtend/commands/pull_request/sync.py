@@ -33,7 +33,7 @@ def sync_review(workspace: Workspace, today: date, *, dry_run: bool = False) -> 
     """Works on fetched commits alone: it does not matter what is checked out, and no file changes."""
     with connect(workspace) as reviews, transaction(workspace):
         # In a pull request's workflow, only that pull request is this run's business.
-        named = os.environ.get("GITHUB_HEAD_REF", "")
+        named = os.environ.get(reviews.forge.pull_branch_variable, "")
         pull = next((pull for pull in reviews.open() if not branch_order(named) or pull.branch == named), None)
         if pull is None:
             return Synced()

@@ -1,0 +1,45 @@
+"""Gitea and Forgejo. They copy GitHub's API, variables and workflows, so this is only what differs."""
+
+from collections.abc import Iterator, Mapping
+from typing import ClassVar
+
+from memtend.adapters.diagnosis import Diagnosis
+from memtend.adapters.forges.address import host_and_repository
+from memtend.adapters.forges.forge import ForgeError
+from memtend.adapters.forges.github import MAY_OPEN_PULLS, GitHub, api_url_in
+from memtend.errors import MemtendError
+
+
+class Gitea(GitHub):
+    hosts = "gitea|forgejo|codeberg"
+    workflow_folders = (".forgejo/workflows", ".gitea/workflows", *GitHub.workflow_folders)
+    media_type = "application/json"
+    page_size: ClassVar = {"limit": "50"}
+    file_view = "src/commit"
+
+    @staticmethod
+    def is_named_by(environ: Mapping[str, str]) -> bool:
+        return api_url_in(environ).endswith("/api/v1")
+
+    @staticmethod
+    def action(git_url: str) -> str:
+        """A whole URL: a bare OWNER/NAME would be looked for on another site."""
+        host, repository = host_and_repository(git_url)
+        url = git_url if git_url.startswith("http") else f"https://{host}/{repository}"
+        return url.rstrip("/").removesuffix(".git")
+
+    def require_right_to_see_who_closed(self) -> None:
+        """The lack of this scope would otherwise show only once a review is closed."""
+        try:
+            self._call("GET", "/issues", query={"type": "pulls", "limit": "1"})
+        except ForgeError as error:
+            if error.status == 403:
+                cause = "the token may not read who closed a review"
+                raise MemtendError(cause, "Give it the scope read:issue.") from None
+
+    def _examine_actions(self) -> Iterator[Diagnosis]:
+        yield MAY_OPEN_PULLS
+
+    def _is_catching_up(self, status: int, path: str) -> bool:
+        """A push is digested in the background, and until then its pull requests are said not to exist."""
+        return status in (404, 405) and path.startswith("/pulls")
