@@ -19,10 +19,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("ids", nargs="*", metavar="ID", help="a proposal, as `memtend review` lists it")
     parser.add_argument("--edit", action="store_true", help="change the result in your editor first")
     parser.add_argument("--staged", action="store_true", help="record your own staged edit as approved")
-    options.add_yes(parser)
-    options.add_today(parser)
-    options.add_dry_run(parser)
-    options.add_json(parser)
+    options.add(parser, "--yes", "--today", "--dry-run", "--json")
 
 
 def run(args: argparse.Namespace) -> int:

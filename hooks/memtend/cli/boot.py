@@ -18,8 +18,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--skill", default="", metavar="NAME", help="add this skill's rules")
     parser.add_argument("--query", default="", metavar="TASK", help="prefer the facts that bear on this task")
     parser.add_argument("--tokens", type=options.positive, metavar="N", help="the budget (default: boot_tokens, 1500)")
-    options.add_today(parser)
-    options.add_json(parser)
+    options.add(parser, "--today", "--json")
 
 
 def run(args: argparse.Namespace) -> int:

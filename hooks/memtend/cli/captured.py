@@ -10,9 +10,7 @@ from memtend.render.captured import closing_lines, saved_lines, skipped_lines
 
 def add_shared_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--agent", default="", metavar="NAME", help="the agent that is capturing this")
-    options.add_today(parser)
-    options.add_dry_run(parser)
-    options.add_json(parser)
+    options.add(parser, "--today", "--dry-run", "--json")
 
 
 def report(outcome: CaptureResult, args: argparse.Namespace, **more_json: object) -> int:

@@ -16,8 +16,7 @@ memtend connect cursor --remove"""
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("agent", type=str.lower, choices=list(AGENTS), help="the agent to wire")
     parser.add_argument("--remove", action="store_true", help="take memtend out of its settings again")
-    options.add_dry_run(parser)
-    options.add_json(parser)
+    options.add(parser, "--dry-run", "--json")
 
 
 def run(args: argparse.Namespace) -> int:

@@ -19,9 +19,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--all-captures", action="store_true", help="also take captures from before memtend's first run"
     )
-    options.add_today(parser)
-    options.add_dry_run(parser)
-    options.add_json(parser)
+    options.add(parser, "--today", "--dry-run", "--json")
 
 
 def run(args: argparse.Namespace) -> int:
@@ -41,8 +39,6 @@ def report(result: RunResult, prefix: str, *, as_json: bool = False, dry_run: bo
     if as_json:
         say_json(result.as_json(prefix))
         return
-    if result.earlier_commit:
-        say(f"Committed what was uncommitted in the instance as {result.earlier_commit[:7]}.")
     say_plan(result, dry_run=dry_run)
     plan = result.run.plan
     if not result.run.changes:
@@ -50,11 +46,8 @@ def report(result: RunResult, prefix: str, *, as_json: bool = False, dry_run: bo
     elif dry_run:
         say("This was a dry run: nothing was written.")
     else:
-        written = (
-            f"Committed {result.commit[:7]}."
-            if result.commit
-            else "Written, but not committed: git ignores these files."
-        )
+        not_committed = "Written, but not committed: git ignores these files."
+        written = f"Committed {result.commit[:7]}." if result.commit else not_committed
         say(f"{written} Changelog: {prefix}{layout.changelog_path(plan.today)}")
     if result.backup.commit:
         say(f"Backed up to the branch {BRANCH}.")

@@ -13,7 +13,7 @@ _STYLES = {"ok": "green", "note": "yellow", "problem": "red"}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    options.add_json(parser)
+    options.add(parser, "--json")
 
 
 def run(args: argparse.Namespace) -> int:

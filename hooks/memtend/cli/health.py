@@ -12,8 +12,7 @@ EXAMPLE = "memtend health"
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    options.add_today(parser)
-    options.add_json(parser)
+    options.add(parser, "--today", "--json")
 
 
 def run(args: argparse.Namespace) -> int:

@@ -31,10 +31,7 @@ _WORDING = {
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("paths", nargs="*", metavar="PATH", help="files or folders (default: look in the usual places)")
-    options.add_today(parser)
-    options.add_dry_run(parser)
-    options.add_json(parser)
-    options.add_yes(parser)
+    options.add(parser, "--today", "--dry-run", "--json", "--yes")
 
 
 def run(args: argparse.Namespace) -> int:

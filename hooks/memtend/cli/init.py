@@ -17,7 +17,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--source", metavar="URL", help="the git URL[@REVISION] that hooks and workflows get memtend from"
     )
-    options.add_dry_run(parser)
+    options.add(parser, "--dry-run")
 
 
 def run(args: argparse.Namespace) -> int:

@@ -10,7 +10,7 @@ EXAMPLE = "memtend mcp --agent claude    # `memtend connect` puts this in the ag
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--agent", default="", metavar="NAME", help="the agent whose lessons are read and written")
-    options.add_today(parser)
+    options.add(parser, "--today")
 
 
 def run(args: argparse.Namespace) -> int:

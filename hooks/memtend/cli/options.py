@@ -2,22 +2,7 @@
 
 import argparse
 from datetime import date
-
-
-def add_today(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--today", type=day, metavar="YYYY-MM-DD", help="use this date instead of the clock")
-
-
-def add_dry_run(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--dry-run", action="store_true", help="show what would happen and write nothing")
-
-
-def add_json(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--json", action="store_true", help="print the result as JSON")
-
-
-def add_yes(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--yes", "-y", action="store_true", help="do not ask")
+from typing import Any
 
 
 def day(text: str) -> date:
@@ -33,3 +18,17 @@ def positive(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
         raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above 0")
     return int(text)
+
+
+_SHARED: dict[str, dict[str, Any]] = {
+    "--today": {"type": day, "metavar": "YYYY-MM-DD", "help": "use this date instead of the clock"},
+    "--dry-run": {"action": "store_true", "help": "show what would happen and write nothing"},
+    "--json": {"action": "store_true", "help": "print the result as JSON"},
+    "--yes": {"action": "store_true", "help": "do not ask"},
+}
+
+
+def add(parser: argparse.ArgumentParser, *flags: str) -> None:
+    for flag in flags:
+        short = ["-y"] if flag == "--yes" else []
+        parser.add_argument(flag, *short, **_SHARED[flag])

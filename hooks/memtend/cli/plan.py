@@ -8,6 +8,8 @@ from memtend.text.quoting import counted
 
 
 def say_plan(result: RunResult, *, dry_run: bool = False, most: int = MOST_LISTED) -> None:
+    if result.earlier_commit:
+        say(f"Committed what was uncommitted in the instance as {result.earlier_commit[:7]}.")
     plan = result.run.plan
     if applied := sum(step.tier == 1 for step in plan.steps):
         say(f"{'Would apply' if dry_run else 'Applied'} {counted(applied, 'change')} (Tier 1):", "bold")

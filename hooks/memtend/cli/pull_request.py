@@ -32,8 +32,6 @@ def run(args: argparse.Namespace) -> int:
 
 def _report(published: Published) -> None:
     result = published.result
-    if result.earlier_commit:
-        say(f"Committed what was uncommitted in the instance as {result.earlier_commit[:7]}.")
     say_plan(result)
     for line in [*result.run.plan.bookkeeping[:MOST_LISTED], *published.events] or ["Nothing to consolidate."]:
         say(plain(line))

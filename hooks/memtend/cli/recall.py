@@ -20,8 +20,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("query", nargs="+", metavar="QUERY", help="a question or a few words; any text will do")
     parser.add_argument("-n", type=options.positive, default=DEFAULT_HITS, help="the most hits to show (default: 10)")
     parser.add_argument("--as-of", type=options.day, metavar="DATE", help="answer with what was true on that day")
-    options.add_today(parser)
-    options.add_json(parser)
+    options.add(parser, "--today", "--json")
     # argparse lets through as text only what it takes for a negative number, and `--force` is a fair query.
     parser._negative_number_matcher = re.compile("-")
 

@@ -16,9 +16,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("ids", nargs="+", metavar="ID", help="a proposal; one that was approved is taken back")
     parser.add_argument("--why", default="", metavar="TEXT", help="the reason, kept with the decision")
     parser.add_argument("--yes", "-y", action="store_true", help="accepted for scripts; rejecting never asks")
-    options.add_today(parser)
-    options.add_dry_run(parser)
-    options.add_json(parser)
+    options.add(parser, "--today", "--dry-run", "--json")
 
 
 def run(args: argparse.Namespace) -> int:

@@ -12,9 +12,7 @@ EXAMPLE = "memtend restore legacy_queue"
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("query", metavar="KEY_OR_TEXT", help="an archived or superseded fact's key or text")
-    options.add_today(parser)
-    options.add_dry_run(parser)
-    options.add_json(parser)
+    options.add(parser, "--today", "--dry-run", "--json")
 
 
 def run(args: argparse.Namespace) -> int:

@@ -20,8 +20,7 @@ _CHOICES = {word[0]: word for word in ("approve", "edit", "reject", "skip", "qui
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("id", nargs="?", metavar="ID", help="show this proposal only, whatever its status")
-    options.add_today(parser)
-    options.add_json(parser)
+    options.add(parser, "--today", "--json")
 
 
 def run(args: argparse.Namespace) -> int:

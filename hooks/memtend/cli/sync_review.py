@@ -14,9 +14,7 @@ EXIT_DISAGREE = 1
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--check", action="store_true", help="write nothing; exit 1 if ticks and branch disagree")
-    options.add_today(parser)
-    options.add_dry_run(parser)
-    options.add_json(parser)
+    options.add(parser, "--today", "--dry-run", "--json")
 
 
 def run(args: argparse.Namespace) -> int:

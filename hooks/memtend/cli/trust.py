@@ -16,8 +16,7 @@ memtend trust tunnel --remove"""
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("endpoint", metavar="ENDPOINT", help="its name under llm.endpoints in config.md")
     parser.add_argument("--remove", action="store_true", help="take the approval back")
-    options.add_yes(parser)
-    options.add_dry_run(parser)
+    options.add(parser, "--yes", "--dry-run")
 
 
 def run(args: argparse.Namespace) -> int:

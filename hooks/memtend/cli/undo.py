@@ -11,10 +11,7 @@ EXAMPLE = "memtend undo --dry-run"
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    options.add_yes(parser)
-    options.add_today(parser)
-    options.add_dry_run(parser)
-    options.add_json(parser)
+    options.add(parser, "--yes", "--today", "--dry-run", "--json")
 
 
 def run(args: argparse.Namespace) -> int:

@@ -13,8 +13,7 @@ EXAMPLE = 'memtend why test_command\nmemtend why "VP Engineering"'
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("query", metavar="KEY_OR_TEXT", help="a fact's key, its text, or words from it")
-    options.add_today(parser)
-    options.add_json(parser)
+    options.add(parser, "--today", "--json")
 
 
 def run(args: argparse.Namespace) -> int:

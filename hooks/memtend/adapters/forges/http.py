@@ -132,7 +132,7 @@ def _message(reply: httpx.Response) -> str:
     try:
         answer = reply.json()
     except ValueError:
-        return reply.reason_phrase
+        answer = None
     if not isinstance(answer, dict):
         return reply.reason_phrase
     details = [entry.get("message") if isinstance(entry, dict) else entry for entry in answer.get("errors") or []]

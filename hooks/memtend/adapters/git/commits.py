@@ -17,11 +17,6 @@ _FALLBACK_IDENTITY = {
 _PLAIN_INDEX = ("-c", "core.fsmonitor=false", "-c", "core.splitIndex=false", "-c", "core.sparseCheckout=false")
 
 
-def commit_changes(git: Git, parents: Sequence[str], changes: Mapping[str, bytes | None], message: str) -> str:
-    """A commit of the first parent's tree with these changes, by path from the root. No ref moves."""
-    return commit_tree(git, tree_with_changes(git, parents[0] if parents else None, changes), parents, message)
-
-
 def tree_with_changes(git: Git, base: str | None, changes: Mapping[str, bytes | None]) -> str:
     """The files go through a scratch work tree, so that git converts line ends as it would on `git add`."""
     with _private_index(git, base) as (private, scratch):

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 from filelock import FileLock, Timeout
 
-from memtend.adapters.git.commits import commit_changes, commit_tree, tree_with_work
+from memtend.adapters.git.commits import commit_tree, tree_with_changes, tree_with_work
 from memtend.adapters.git.repository import nul_list
 from memtend.adapters.store.checked_out import as_checked_out, require_untouched
 from memtend.adapters.store.journal import Journal, wait_for_release
@@ -65,7 +65,8 @@ class Transaction:
     def _commit(self, before: Snapshot, changes: Changes, message: str) -> str | None:
         private = self._private(before, changes)
         public = {self._workspace.shown(path): raw for path, raw in changes.items() if path not in private}
-        commit = commit_changes(self._git, self._parents(), public, message) if public else None
+        tree = tree_with_changes(self._git, self._head, public) if public else None
+        commit = commit_tree(self._git, tree, self._parents(), message) if tree else None
         files = self._files(before, changes)
         for path in map(self._workspace.shown, filter(layout.is_in_repository, changes)):
             files[path] = as_checked_out(self._git, path, commit, *files[path])
