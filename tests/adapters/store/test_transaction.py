@@ -33,16 +33,16 @@ setattr(owner, name, lambda *args, **options: real(*args, **options) if next(cal
 main(sys.argv[3:])
 """
 STEPS = [
-    ("adapters.journal:Journal.write", 1),
-    ("adapters.transaction:Transaction._move_branch", 1),
-    ("adapters.journal:Journal.finish", 1),
-    ("adapters.journal:write_atomically", 2),
-    ("adapters.transaction:Transaction._move_branch", 2),
-    ("adapters.journal:Journal.finish", 2),
-    ("adapters.journal:Journal._update_file", 12),
-    ("adapters.journal:Journal._update_index", 2),
-    ("adapters.journal:Journal.discard", 3),
-    ("commands.consolidate:back_up", 1),
+    ("adapters.store.journal:Journal.write", 1),
+    ("adapters.store.transaction:Transaction._move_branch", 1),
+    ("adapters.store.journal:Journal.finish", 1),
+    ("adapters.store.journal:write_atomically", 2),
+    ("adapters.store.transaction:Transaction._move_branch", 2),
+    ("adapters.store.journal:Journal.finish", 2),
+    ("adapters.store.journal:Journal._update_file", 12),
+    ("adapters.store.journal:Journal._update_index", 2),
+    ("adapters.store.journal:Journal.discard", 3),
+    ("commands.consolidate.run:back_up", 1),
 ]
 
 
@@ -81,14 +81,14 @@ def test_a_run_killed_at_any_step_is_finished_by_the_next(busy, unbroken, functi
 
 
 def test_a_lock_that_git_left_as_it_was_killed_is_cleared(busy, unbroken):
-    busy.sh(sys.executable, "-c", KILLED, "adapters.journal:Journal._update_index", "2", *RUN, ok=(9,))
+    busy.sh(sys.executable, "-c", KILLED, "adapters.store.journal:Journal._update_index", "2", *RUN, ok=(9,))
     (busy.root / ".git/index.lock").touch()
     busy.run(*RUN)
     assert state(busy) == unbroken
 
 
 def test_an_edit_made_after_a_kill_is_kept_beside_the_runs(busy):
-    busy.sh(sys.executable, "-c", KILLED, "adapters.journal:Journal.finish", "2", *RUN, ok=(9,))
+    busy.sh(sys.executable, "-c", KILLED, "adapters.store.journal:Journal.finish", "2", *RUN, ok=(9,))
     busy.write(PROJECT, busy.read(PROJECT).replace("# Project", "# Project\nBy hand."))
     busy.run(*RUN)
     assert "By hand." in busy.read(PROJECT) and "3.12" in busy.read(PROJECT)
