@@ -1,9 +1,6 @@
 """memtend extract"""
 
 import argparse
-import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
 
@@ -11,7 +8,8 @@ from memtend.adapters.store.workspace import open_workspace
 from memtend.adapters.transcripts.opening import Transcript
 from memtend.cli.captured import add_shared_options, report
 from memtend.cli.output import note
-from memtend.commands.extract.run import OnProgress, Reading, extract
+from memtend.cli.progress import ProgressLine
+from memtend.commands.extract.run import Reading, extract
 from memtend.text.quoting import counted
 
 EXAMPLE = """memtend extract                 # this repository's unread transcripts
@@ -25,15 +23,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     workspace = open_workspace(args.instance)
-    with _progress_bar() as on_progress:
-        extraction = extract(
-            workspace,
-            args.transcripts,
-            agent=args.agent,
-            today=args.today,
-            dry_run=args.dry_run,
-            on_progress=on_progress,
-        )
+    progress = ProgressLine()
+
+    def show(transcript: Transcript, position: int) -> None:
+        progress(f"Reading {transcript.title}, in kB", position // 1000, transcript.size // 1000)
+
+    extraction = extract(
+        workspace, args.transcripts, agent=args.agent, today=args.today, dry_run=args.dry_run, on_progress=show
+    )
     for reading in extraction.readings:
         note(_describe(reading), "dim")
     if not extraction.readings:
@@ -49,21 +46,3 @@ def _describe(reading: Reading) -> str:
         parts.append(f"{counted(reading.unreadable, 'unknown or broken record')} skipped")
     left = " Not finished: the next run goes on from here." if reading.pending else ""
     return f"{reading.path} ({reading.format}): {', '.join(parts)}.{left}"
-
-
-@contextmanager
-def _progress_bar() -> Iterator[OnProgress]:
-    if not sys.stderr.isatty():
-        yield lambda transcript, position: None
-        return
-    from rich.console import Console
-    from rich.progress import BarColumn, DownloadColumn, Progress, SpinnerColumn, TextColumn
-
-    columns = (SpinnerColumn(), TextColumn("{task.description}", markup=False), BarColumn(), DownloadColumn())
-    with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
-        task = bar.add_task("Looking for transcripts", total=None)
-
-        def show(transcript: Transcript, position: int) -> None:
-            bar.update(task, description=transcript.title, total=transcript.size, completed=position)
-
-        yield show

@@ -13,9 +13,11 @@ class ProgressLine:
         self._shown: tuple[str, int] | None = None
 
     def __call__(self, activity: str, done: int, total: int) -> None:
+        if total < _WORTH_SHOWING:
+            return
         is_terminal = sys.stderr.isatty()
         step = (activity, done * (100 if is_terminal else 4) // total)
-        if total < _WORTH_SHOWING or step == self._shown:
+        if step == self._shown:
             return
         self._shown = step
         if is_terminal:

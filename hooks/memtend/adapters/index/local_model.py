@@ -1,7 +1,4 @@
-"""all-MiniLM-L6-v2 on this machine, run with the ONNX runtime and tokenizer that fastembed brings.
-
-Importing fastembed itself takes longer than a whole `recall` may.
-"""
+"""all-MiniLM-L6-v2 on this machine, run on the ONNX runtime: an embedding library takes too long to import."""
 
 import contextlib
 import importlib.util
