@@ -8,15 +8,19 @@ TOOLS := gitea=1.25.5 act=0.2.87 actionlint=1.7.12 'ollama=0.24.0=cpu*'
 PEERS := kingfisher-bin==2.14.0 detect-secrets==1.5.0
 BENCHMARKS ?= detection gate_speed capture recall reading_speed scale recheck
 RUN := PATH="$(CURDIR)/$(BIN):$$PATH:$(CURDIR)/.tools/bin"
+PYTEST := $(RUN) pytest --numprocesses auto --dist worksteal
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: demo test lint bench docs pins tools clean
+.PHONY: demo test test-all lint bench docs pins tools clean
 
 demo: .venv/installed
 	@$(BIN)/memtend demo
 
-test: .venv/development tools
-	$(RUN) pytest --numprocesses auto --dist worksteal $(ARGS)
+test: .venv/development
+	$(PYTEST) -m "not heavy" $(ARGS)
+
+test-all: test tools
+	$(PYTEST) -m heavy $(ARGS)
 
 lint: .venv/development
 	$(RUN) ruff check .

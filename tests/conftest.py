@@ -12,6 +12,13 @@ settings.register_profile("long", settings.get_profile("quick"), derandomize=Fal
 settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if item.path.parent.name == "e2e":
+            item.add_marker(pytest.mark.heavy)
+
+
 @pytest.fixture
 def repo(tmp_path):
     """A repository whose instance holds only its config."""

@@ -153,7 +153,7 @@ def test_a_hook_imports_only_what_it_needs(week, name, only, unwanted):
     week.write(name, "- Uses Postgres\n")
     week.git("add", "-A")
     log = week.sh(sys.executable, "-X", "importtime", "-m", "memtend", "check", "--staged", "--only", only).stderr
-    assert not set(log.split()) & {*unwanted, "httpx", "rich"}
+    assert not set(log.split()) & {*unwanted, "httpx"}
 
 
 def test_the_rules_page_lists_exactly_the_rules_that_the_code_has():

@@ -251,6 +251,7 @@ def test_a_further_instance_gets_workflows_of_its_own(fresh):
 
 
 @pytest.mark.parametrize("arguments", [(), ("--source", SOURCE)], ids=["no-url", "url"])
+@pytest.mark.heavy
 def test_the_workflows_and_the_action_pass_actionlint_and_zizmor(fresh, arguments):
     fresh.run("init", *arguments)
     fresh.run("init", *arguments, "--instance", "teams/web")

@@ -11,6 +11,7 @@ from datetime import date, timedelta
 from pathlib import Path
 from unittest import mock
 
+import pytest
 from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
@@ -212,6 +213,7 @@ class Team(RuleBasedStateMachine):
         assert SECRET not in self.repo.under("memory", "state", "queue", "log/maintenance", "log/consolidated"), "7"
 
 
+pytestmark = pytest.mark.heavy
 TestTeam = Team.TestCase
 # Shrinking replays real repositories for many minutes, so a failure is shown as it was found.
 TestTeam.settings = settings(

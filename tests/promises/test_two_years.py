@@ -11,6 +11,8 @@ from datetime import date, timedelta
 from pathlib import Path
 from unittest import mock
 
+import pytest
+
 from memtend.consolidation.intake import pending as intake
 from tests.support.repo import WEEK, Repo
 from tests.support.samples import capture, fact
@@ -88,6 +90,7 @@ def simulate(repo):
     return weeks
 
 
+@pytest.mark.heavy
 def test_two_years_of_weekly_use_leave_memory_small_and_the_queue_short(week):
     weeks = simulate(week)
     assert max(len(one.boot.encode()) for one in weeks) <= 1500 * 4

@@ -85,7 +85,7 @@ def test_a_failing_endpoint_leaves_the_search_by_words(repo, endpoint):
 
 
 def test_a_model_that_does_not_load_leaves_the_search_by_words(repo):
-    require_module("fastembed")
+    require_module("onnxruntime")
     repo.env |= {"MEMTEND_VECTORS": "1", "XDG_CACHE_HOME": str(repo.home / "cache")}
     (repo.home / "cache/memtend/all-MiniLM-L6-v2").mkdir(parents=True)
     repo.write(PROJECT, FACTS)
@@ -94,7 +94,7 @@ def test_a_model_that_does_not_load_leaves_the_search_by_words(repo):
 
 
 def test_a_download_that_failed_is_not_tried_on_every_search(repo):
-    require_module("fastembed")
+    require_module("onnxruntime")
     cache = str(repo.home / "cache")
     repo.env |= {"MEMTEND_VECTORS": "1", "XDG_CACHE_HOME": cache, "HF_HOME": cache, "HF_HUB_OFFLINE": "1"}
     repo.env.pop("HF_HUB_CACHE", None)
@@ -105,8 +105,9 @@ def test_a_download_that_failed_is_not_tried_on_every_search(repo):
     assert texts(repo, "cents") and failure.stat().st_mtime_ns == tried
 
 
+@pytest.mark.heavy
 def test_the_local_model_finds_a_fact_that_shares_no_word_with_the_query(repo):
-    require_module("fastembed")
+    require_module("onnxruntime")
     try:
         local_model.LocalModel()
     except local_model.ModelUnavailableError as error:

@@ -15,7 +15,7 @@ def missing(reason):
 
 def require(program):
     """The path of a program on PATH."""
-    return shutil.which(program) or missing(f"{program} is not on PATH; `make tools` installs it")
+    return shutil.which(program) or missing(f"{program} is not on PATH; `make test-all` installs it")
 
 
 def require_module(name):

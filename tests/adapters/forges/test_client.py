@@ -15,6 +15,8 @@ from memtend.adapters.forges.table import forge_named_by
 from memtend.errors import MemtendError
 from tests.support.github import ScriptedGitHub
 
+pytestmark = pytest.mark.heavy  # The description is a download.
+
 TOKEN = "sample-" + "credential"
 BRANCH = "memtend/review-2026-06-07"
 MORE = '<https://forge.test/next>; rel="next"'
