@@ -5,6 +5,8 @@ import re
 from collections.abc import Container, Iterable
 from typing import Literal
 
+from memtend.text.links import listed_file
+
 # A prompt, such as a command or a skill, is read only when it is called. It is checked, and never edited.
 AgentFileKind = Literal["instructions", "memory", "prompt"]
 
@@ -43,7 +45,6 @@ _HOMES = (
 )
 _PERSONA = "SOUL.md"
 PERSONA_FILES = (_PERSONA, "TOOLS.md", "IDENTITY.md", "HEARTBEAT.md", "BOOTSTRAP.md")
-_INDEX_LINE = r"(?m)^[-*+] +\[[^\]\n]{1,200}\]\(<?(?!README)([^()<>#\n]{1,200}\.md)"
 _DAILY_NOTE = r"(?:^|/)memory/\d{4}-\d\d-\d\d[^/]*\.md$"
 
 
@@ -88,8 +89,8 @@ def _is_beside_memory(path: str, files: Container[str]) -> bool:
 
 def topics_listed(index: str, text: str) -> set[str]:
     """The files that an index's lines lead to, which are its topics even among other documents."""
-    folder = posixpath.dirname(index)
-    return {posixpath.normpath(posixpath.join(folder, target)) for target in re.findall(_INDEX_LINE, text)}
+    listed = {listed_file(index, line) for line in text.split("\n")}
+    return {path for path in listed if path and posixpath.basename(path) != "README.md"}
 
 
 def indexes_near(paths: Iterable[str]) -> set[str]:

@@ -8,8 +8,9 @@ from memtend.agents.agent_files import INDEX
 from memtend.checks.finding import Finding, shortened
 from memtend.memory import layout
 from memtend.memory.document import Document
-from memtend.memory.links import Link, bare_name, linked_path, links_in
+from memtend.memory.links import Link, bare_name, links_in
 from memtend.memory.snapshot import Snapshot
+from memtend.text.links import linked_path
 from memtend.text.names import slug, stem_of
 from memtend.text.spelling import did_you_mean
 
@@ -18,9 +19,6 @@ _MOST_NAMES_TO_COMPARE = 2000
 
 
 def broken_links(document: Document, snapshot: Snapshot, *, in_instance: bool) -> Iterator[Finding]:
-    text = document.text
-    if "]]" not in text and "](" not in text:
-        return
     distinct = {(link.line, link.target, link.is_wiki): link for link in links_in(document)}
     for link in distinct.values():
         if re.search(_TEMPLATE, link.target) or document.lines[link.line - 1][link.start] == " ":

@@ -45,7 +45,7 @@ def blocks_of(document: Document) -> list[Block]:
         if index < document.body_start:
             shape, stop = BlockKind.HEADER, document.body_start
         elif index in headings:
-            shape, stop, section = BlockKind.HEADING, index + 1, headings[index].title
+            shape, stop, section = BlockKind.HEADING, headings[index].stop, headings[index].title
         elif index in facts:
             shape, stop = BlockKind.FACT, index + len(facts[index].lines)
         elif index in fence_ends:

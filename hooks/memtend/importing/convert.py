@@ -19,6 +19,7 @@ from memtend.memory.restamp import with_fields, with_suffix
 from memtend.safety.screening import masked_in_place, reads_as_planted
 from memtend.safety.secrets.scanner import find_secrets
 from memtend.text.lines import decode
+from memtend.text.links import listed_file
 from memtend.text.quoting import fenced
 
 SOURCE_FIELD = "imported_from"
@@ -26,7 +27,6 @@ SOURCE_FIELD = "imported_from"
 _ACTIVE_FIELD = re.compile(
     rf"(?i)[\"']?(?:(?:origin|confidence|budget_chars|retention_until|{SOURCE_FIELD})[\"']?\s*:|type\s*:\s*\W?config\b)"
 )
-_INDEX_LINE = re.compile(r"\[[^\]]*\]\([^)\s]+\.md\)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -139,7 +139,7 @@ def _stamped(blocks: list[Block], source: StoreFile, today: date) -> Iterator[Bl
 def _stays_bare(fact: Fact, following: Block | None) -> bool:
     """An index line, a line that has ended already, or one whose sentence runs on below without an indent."""
     runs_on = following is not None and following.shape is BlockKind.PROSE and following.text[0].islower()
-    return runs_on or fact.valid_until is not None or not fact.text or bool(_INDEX_LINE.match(fact.text))
+    return runs_on or fact.valid_until is not None or not fact.text or bool(listed_file("", f"- {fact.text}"))
 
 
 def _as_plain_text(fact: Fact, source: StoreFile, today: date) -> tuple[str, ...]:

@@ -13,9 +13,10 @@ from memtend.memory import archive, layout
 from memtend.memory.document import Document
 from memtend.memory.edit import Edit
 from memtend.memory.facts.fact import Fact, plain_source
-from memtend.memory.links import linked_path, links_in
+from memtend.memory.links import links_in
 from memtend.memory.snapshot import Snapshot
 from memtend.safety.secrets.scanner import mask_secrets
+from memtend.text.links import linked_path
 
 
 def copies_in(snapshot: Snapshot) -> Iterator[Document]:

@@ -11,7 +11,7 @@ from memtend.importing.kinds import StoreFile, destination, joins_our_files
 from memtend.memory.document import Document
 from memtend.memory.edit import HEADER, Edit
 from memtend.memory.facts.fact import Fact, plain_source
-from memtend.memory.markdown.outline import fold_title, heading_in
+from memtend.memory.markdown.outline import fold_title, read_outline
 from memtend.memory.restamp import replace_fact_edit, superseded_lines
 from memtend.memory.snapshot import Snapshot
 from memtend.safety.provenance import says_source_derived
@@ -92,9 +92,9 @@ def _new_part(block: Block, known: AlreadyImported, present: Document | None) ->
 
 def _is_heading_of(block: Block, present: Document) -> bool:
     """One of our own files keeps its title, and a section is the same in any letter case or at any level."""
-    heading = heading_in(block.lines[0]) if block.shape is BlockKind.HEADING else None
-    if heading is None:
+    if block.shape is not BlockKind.HEADING:
         return False
+    (heading,) = read_outline(list(block.lines), 0, in_instance=False).headings
     is_our_title = heading.level == 1 and SOURCE_FIELD not in present.header.fields
     return is_our_title or present.outline.section(heading.title) is not None
 

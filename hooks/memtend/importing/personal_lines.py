@@ -1,16 +1,12 @@
 """An index line sums up its file, so one for a file about the person must stay out of git as that file does."""
 
-import posixpath
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from urllib.parse import unquote
 
 from memtend.importing.kinds import StoreFile, is_about_the_person
 from memtend.memory.document import Document
 from memtend.text.lines import decode
-
-_INDEX_LINE = re.compile(r"\s*[-*+]\s+\[[^\]]*\]\(([^)]+\.md)\)")
+from memtend.text.links import listed_file
 
 
 def with_personal_lines_apart(store: Sequence[StoreFile]) -> Iterator[StoreFile]:
@@ -18,15 +14,10 @@ def with_personal_lines_apart(store: Sequence[StoreFile]) -> Iterator[StoreFile]
     personal = {s.name for s in store if is_about_the_person(s, Document(s.shown, s.raw).header)}
     for source in store:
         lines = decode(source.raw).split("\n") if personal and source.name not in personal else []
-        is_personal = [_listed_file(source, line) in personal for line in lines]
+        is_personal = [listed_file(source.name, line) in personal for line in lines]
         if not any(is_personal):
             yield source
             continue
         for wanted in (False, True):
             text = "\n".join(line if flag is wanted else "" for line, flag in zip(lines, is_personal, strict=True))
             yield replace(source, raw=text.encode(errors="replace"), is_personal_part=wanted)
-
-
-def _listed_file(source: StoreFile, line: str) -> str:
-    link = _INDEX_LINE.match(line)
-    return posixpath.normpath(posixpath.join(posixpath.dirname(source.name), unquote(link[1]))) if link else ""

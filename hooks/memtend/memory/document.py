@@ -55,7 +55,12 @@ class Document:
     def outline(self) -> "Outline":
         from memtend.memory.markdown.outline import read_outline
 
-        return read_outline(self.lines, self.body_start)
+        return read_outline(self.lines, self.body_start, in_instance=not layout.is_in_repository(self.path))
+
+    @property
+    def shown_lines(self) -> list[str]:
+        """The header, and the body without its fences and comments."""
+        return [*self.lines[: self.body_start], *self.outline.visible[self.body_start :]]
 
     @property
     def title(self) -> str:
@@ -96,8 +101,7 @@ class Document:
         if b"<" not in self.raw:
             return 0
         has_data_fences = self.path in (layout.CONFIG, layout.CORRECTIONS) or self.path.startswith(f"{layout.RUNS}/")
-        shown = [*self.lines[: self.body_start], *self.outline.visible[self.body_start :]]
-        first = next((number for number, line in enumerate(shown, 1) if line.startswith(_CONFLICT)), 0)
+        first = next((number for number, line in enumerate(self.shown_lines, 1) if line.startswith(_CONFLICT)), 0)
         return first or (self.fenced_conflict_line(("", "yaml", "yml")) if has_data_fences else 0)
 
     def fenced_conflict_line(self, languages: tuple[str, ...] | None = None) -> int:

@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from memtend.memory import layout
 from memtend.memory.document import Document
 from memtend.memory.facts.reader import BULLET
-from memtend.memory.markdown.outline import fold_title
 from memtend.memory.neighbours import Neighbours, locate
 from memtend.text.lines import decode, is_editable, splice
 
@@ -123,10 +122,7 @@ def _ranges(document: Document, section: str) -> list[tuple[int, int]]:
         return [(0, document.body_start)]
     if not section:
         return [(0, len(document.lines))]
-    headings = document.outline.headings
-    stops = [*(heading.index for heading in headings[1:]), len(document.lines)]
-    pairs = zip(headings, stops, strict=False)
-    return [(heading.index, stop) for heading, stop in pairs if fold_title(heading.title) == fold_title(section)]
+    return [(heading.index, stop) for heading, stop in document.outline.ranges(section)]
 
 
 def _in_header(document: Document, edit: Edit) -> Placement:
@@ -140,9 +136,11 @@ def _at_section_end(document: Document, edit: Edit) -> Placement:
     if not edit.section:
         return Placement(outline.end, outline.end, edit.add)
     found = outline.section(edit.section)
-    start, stop = (found[0].index + 1, found[1]) if found else (0, outline.end)
+    start, stop = (found[0].stop, found[1]) if found else (0, outline.end)
     while stop > start and lines[stop - 1].strip() in ("", "---" if found else ""):
         stop -= 1
     if not found:
         return Placement(stop, stop, (*([""] if stop else []), f"## {edit.section}", *edit.add))
-    return Placement(stop, stop, edit.add)
+    # Right below a bullet, an underlined heading would read as more of that bullet.
+    touches_heading = any(heading.index == stop and heading.is_underlined for heading in outline.headings)
+    return Placement(stop, stop, (*edit.add, "") if touches_heading else edit.add)

@@ -1,6 +1,5 @@
 """Wikilinks and Markdown links, and the files they lead to."""
 
-import posixpath
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -9,13 +8,9 @@ from urllib.parse import unquote as percent_decoded
 
 from memtend.memory import layout
 from memtend.memory.document import Document
+from memtend.text.links import WIKILINK, find_links, linked_path, target_group
 from memtend.text.names import slug, stem_of
 
-_LINK = re.compile(
-    r"`[^`]*+`"
-    r"|\[\[(?P<wiki>[^\[\]|#\\]{1,300}+)[^\[\]]{0,300}+\]\]"
-    r"|\]\((?:<(?P<angled>[^<>#]{1,300}+)|(?P<plain>[^()\s#<]{1,300}+))[^()]{0,300}+\)"
-)
 _EXTERNAL = re.compile(r"[A-Za-z][\w+.-]*:|//")
 
 
@@ -30,14 +25,16 @@ class Link:
 
 def links_in(document: Document) -> Iterator[Link]:
     """Links to local files, in the header and the body, outside code and comments."""
-    start = document.body_start
-    for number, line in enumerate([*document.lines[:start], *document.outline.visible[start:]], 1):
-        if "]]" not in line and "](" not in line:
+    text = document.text
+    if "]]" not in text and "](" not in text:
+        return
+    for index, line in enumerate(document.shown_lines):
+        if ("]]" not in line and "](" not in line) or index in document.outline.indented_code:
             continue
-        for found in _LINK.finditer(line):
-            group = found.lastgroup
-            if group and (group == "wiki" or not _EXTERNAL.match(found[group])):
-                yield Link(found[group].strip(), group == "wiki", number, *found.span(group))
+        for found in find_links(line):
+            group = target_group(found)
+            if group == "wiki" or not _EXTERNAL.match(found[group]):
+                yield Link(found[group].strip(), group == "wiki", index + 1, *found.span(group))
 
 
 def bare_name(name: str) -> str:
@@ -47,16 +44,11 @@ def bare_name(name: str) -> str:
 
 def names_in(text: str) -> list[str]:
     """Each name of a list such as `[kim, uma]` or `[[kim]], [[uma]]`. A comma alone makes none, as in `Acme, Inc.`"""
-    links = re.findall(r"\[\[[^\[\]]+\]\]", text)
+    links = [link[0] for link in re.finditer(WIKILINK, text)]
     if len(links) > 1:
         return links
     is_list = not links and "," in text and (text.startswith("[") or all("/" in part for part in text.split(",")))
     return [part.strip("[] \"'") for part in text.split(",")] if is_list else [text]
-
-
-def linked_path(from_path: str, target: str) -> str:
-    """Where a Markdown link points, relative to the instance."""
-    return posixpath.normpath(posixpath.join(posixpath.dirname(from_path), percent_decoded(target)))
 
 
 def _can_be_linked(path: str) -> bool:

@@ -207,8 +207,9 @@ def _diff_section(title: str, diff: str) -> list[str]:
 
 
 def _sections(document: Document) -> dict[str, list[str]]:
-    found = {title: document.outline.section(title) for title in (_REASONS, _EVIDENCE, _NOTES, _DIFF, _APPROVED_DIFF)}
-    return {title: document.lines[span[0].index + 1 : span[1]] for title, span in found.items() if span}
+    titles = (_REASONS, _EVIDENCE, _NOTES, _DIFF, _APPROVED_DIFF)
+    found = {title: next(document.outline.ranges(title), None) for title in titles}
+    return {title: document.lines[span[0].stop : span[1]] for title, span in found.items() if span}
 
 
 def _bullets(lines: list[str]) -> tuple[str, ...]:

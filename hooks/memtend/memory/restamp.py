@@ -11,6 +11,7 @@ from memtend.memory.facts.bracket import FIELD, find_bracket
 from memtend.memory.facts.fact import Fact
 from memtend.memory.facts.trust import ORIGINS, Origin
 from memtend.memory.markdown.outline import read_outline
+from memtend.text.lines import indent_of
 
 _ORIGIN = re.compile("|".join(ORIGINS), re.IGNORECASE)
 
@@ -24,11 +25,7 @@ def nested_lines(fact: Fact, document: Document | None) -> tuple[str, ...]:
     if document is None or fact.lines[0] not in document.lines:
         return ()
     below = islice(document.lines, document.lines.index(fact.lines[0]) + len(fact.lines), None)
-    return tuple(takewhile(lambda line: line.strip() and _indent(line) > _indent(fact.lines[0]), below))
-
-
-def _indent(line: str) -> int:
-    return len(line) - len(line.lstrip())
+    return tuple(takewhile(lambda line: line.strip() and indent_of(line) > indent_of(fact.lines[0]), below))
 
 
 def superseded_lines(fact: Fact, on: date) -> tuple[str, ...]:

@@ -26,6 +26,7 @@ _UPKEEP_FIELDS = frozenset(
     "aliases budget_chars retention_until valid_until skill name title permalink imported_from schema".split()
 )
 _RULE = re.compile(r"[\s|:=*_>—–-]*")
+_SENTENCE = re.compile(r"[.!。]$|: |(?: \S+){4}")
 _FILE_ARCHIVED = re.compile(r"> Archived on (\d{4}-\d\d-\d\d):")
 
 
@@ -153,7 +154,9 @@ def _prose_lines(document: Document) -> list[str]:
     for fence in outline.fences:
         lines[fence.start : fence.stop] = [line.rstrip() for line in document.lines[fence.start : fence.stop]]
     for heading in outline.headings:
-        lines[heading.index] = ""
+        # A sentence above a row of dashes is a heading by accident, and is still worth finding.
+        if not (heading.is_underlined and _SENTENCE.search(heading.title)):
+            lines[heading.index : heading.stop] = [""] * (heading.stop - heading.index)
     for fact in document.facts:
         lines[fact.line - 1 : fact.line - 1 + len(fact.lines)] = [""] * len(fact.lines)
     return lines

@@ -31,7 +31,7 @@ def is_manifest(path: str) -> bool:
 
 def declared(path: str, content: bytes) -> dict[DeclarationKey, str] | None:
     """None if the file cannot be understood, as in the middle of a merge."""
-    name, text = posixpath.basename(path), decode(content).replace("\r\n", "\n")
+    name, text = posixpath.basename(path), decode(content)
     if not text.strip():
         return {}
     reader = next(reader for pattern, reader in _READERS.items() if re.match(_names(pattern), name))

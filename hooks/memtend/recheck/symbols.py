@@ -12,6 +12,7 @@ from memtend.recheck.pages import Mention, Pages
 from memtend.recheck.sources import is_source, present_sources, words_in
 from memtend.recheck.stale import MentionKind, Stale
 from memtend.recheck.written import Ages
+from memtend.text.lines import decode
 
 _ENOUGH_OLD_FILES = 2000
 _LONGEST_LINE = 500  # anything longer is minified
@@ -150,9 +151,7 @@ def _defined_as(mention: Mention, source: bytes) -> MentionKind | None:
 
 def _has(pattern: str, name: str, source: bytes) -> bool:
     """The name gives way to a placeholder, so that each pattern is compiled once and not once for each name."""
-    lines = (
-        line for line in source.decode(errors="replace").splitlines() if name in line and len(line) < _LONGEST_LINE
-    )
+    lines = (line for line in decode(source).splitlines() if name in line and len(line) < _LONGEST_LINE)
     return any(re.search(pattern, line.replace(name, "__NAME__")) for line in lines)
 
 

@@ -10,6 +10,7 @@ from memtend.memory.facts.reader import parse_fact
 from memtend.render.changelog import HEADINGS, tally
 from memtend.render.leftovers import leftovers_json
 from memtend.text.quoting import counted
+from memtend.text.tables import cells_of
 
 MOST_LISTED = 30
 _WIDTH = 100
@@ -100,8 +101,7 @@ def undo_message(commit: str, today: date, prefix: str) -> str:
 
 
 def _fullest_cell(line: str) -> str:
-    cells = (cell.strip() for cell in re.split(r"(?<!\\)\|", line))
-    return max(cells, key=lambda cell: (cell not in ("open", "closed"), sum(map(str.isalpha, cell))))
+    return max(cells_of(line), key=lambda cell: (cell not in ("open", "closed"), sum(map(str.isalpha, cell))))
 
 
 def _verb(operation: Operation) -> str:

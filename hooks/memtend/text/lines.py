@@ -62,6 +62,10 @@ def splice(raw: bytes, start: int, stop: int, lines: Sequence[str]) -> bytes:
     return mark + (head + new + after).encode(encoding)
 
 
+def indent_of(line: str) -> int:
+    return len(line) - len(line.lstrip())
+
+
 def one_line(text: str) -> str:
     """Text that cannot start a line of its own or drive a terminal."""
     return " ".join(_CONTROL.sub(" ", text).split())

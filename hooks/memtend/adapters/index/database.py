@@ -15,7 +15,7 @@ from memtend.text.lines import digest
 from memtend.version import __version__
 
 _T = TypeVar("_T")
-_REVISION = "1"  # raise it with any change to what is stored or how text is cut
+_REVISION = "2"  # raise it with any change to what is stored or how text is cut
 _PATIENCE_SECONDS = 20
 _DAMAGE = (sqlite3.DatabaseError, UnicodeDecodeError)
 KEY_DIGITS = 15  # of the hexadecimal digest that is a vector's key

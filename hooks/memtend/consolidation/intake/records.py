@@ -15,6 +15,7 @@ from memtend.memory.captures.items import Commitment, Loop, Summary
 from memtend.memory.edit import Edit
 from memtend.memory.facts.fact import Fact, fact_line
 from memtend.memory.state.tables import Row, add_row_edit, read_state, set_cells_edit
+from memtend.text.links import WIKILINK
 from memtend.text.quoting import code
 
 
@@ -87,7 +88,7 @@ def _open_row(draft: Draft, loop: Loop) -> Row | None:
 
 def _without_trimmings(subject: str) -> str:
     """Links as they read, and no remark such as `(owner: Kim)` or `— sent on Monday`."""
-    shown = re.sub(r"\[\[(?:[^\[\]|]*\|)?([^\[\]]*)\]\]", r"\1", subject)
+    shown = re.sub(WIKILINK, lambda link: link["rest"].partition("|")[2] or link["wiki"], subject)
     return re.split(r" \(\w[\w ]*: | [—–] ", shown)[0]
 
 

@@ -19,6 +19,8 @@ from memtend.memory.facts.fact import Fact, fact_line
 from memtend.memory.markdown.header import with_value
 from memtend.memory.restamp import nested_lines, replace_fact_edit, superseded_lines
 from memtend.safety.provenance import says_source_derived
+from memtend.text.lines import indent_of
+from memtend.text.links import WIKILINK
 from memtend.text.names import fold_key
 from memtend.text.quoting import code
 
@@ -108,7 +110,7 @@ def _named_field(draft: Draft, claim: Claim) -> str:
 
 def _holds(document: Document, key: str, value: str) -> bool:
     """YAML reads an unquoted `[[link]]` as a list, so that is taken from the line."""
-    link = re.search(r":\s*(\[\[[^\[\]]+\]\])\s*(?:#|$)", document.lines[document.header.lines[key] - 1])
+    link = re.search(rf":\s*({WIKILINK})\s*(?:#|$)", document.lines[document.header.lines[key] - 1])
     held = link[1] if link else document.header.text(key)
     return bool(held) and same_fact(held, value)
 
@@ -129,7 +131,7 @@ def _stamped(draft: Draft, old: Fact, new: Fact) -> tuple[str, ...]:
 def _line_beside(neighbour: Fact, fact: Fact) -> str:
     """The fact's line, with its neighbour's indent and bullet."""
     first = neighbour.lines[0]
-    indent = first[: len(first) - len(first.lstrip())]
+    indent = first[: indent_of(first)]
     bullet = first[len(indent)] if first[len(indent)] in "*+" else "-"
     return f"{indent}{bullet}{fact_line(fact)[1:]}"
 

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 
 from memtend.memory.facts.trust import DEFAULT_CONFIDENCE, TRUST, Origin
 from memtend.text.lines import nfc, one_line
+from memtend.text.links import with_targets
 from memtend.text.names import fold_key
 
 Identity = tuple[str, str, Origin | None, dt.date | None, str]
 
-_LINK_TARGET = re.compile(r"(?<=\[\[)[^\[\]|#]+|(?<=\]\()[^()\s#]+")
 # Markdown shows `\:` as `:`, so a backslash disarms text that would read as our syntax and changes nothing on the page.
 # Each pair is what comes before the backslash and what follows it. Text that has one there already gets a second.
 _DISARMED = (
@@ -78,7 +78,7 @@ class Fact:
         """What stays the same through upkeep. With `resolve`, also through a link's move to another of its names."""
         text = self.text
         if resolve and "]" in text:
-            text = _LINK_TARGET.sub(lambda target: resolve(target[0]) or target[0], text)
+            text = with_targets(text, resolve)
         return self.key, nfc(text), self.origin, self.date, nfc(self.source)
 
 

@@ -25,13 +25,11 @@ def read_facts(path: str, lines: list[str], outline: Outline) -> tuple[tuple[Fac
     section = ""
     for start, line in enumerate(visible):
         bullet = BULLET.match(line)
-        if not bullet:
+        if not bullet or start in outline.indented_code:
             section = titles.get(start, section)
             continue
         stop = _item_end(visible, start)
-        content = (
-            line[bullet.end() :] if stop == start + 1 else " ".join([line[bullet.end() :], *visible[start + 1 : stop]])
-        )
+        content = " ".join([line[bullet.end() :], *visible[start + 1 : stop]])
         values, problems = _read_item(" ".join(content.split()))
         own_lines = tuple(lines[start:stop])
         facts.append(

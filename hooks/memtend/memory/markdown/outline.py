@@ -1,22 +1,29 @@
-"""The structure of a Markdown body: what fences and comments hide, and where the headings are."""
+"""The structure of a Markdown body: what is code or a comment, and where the headings are."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from memtend.memory.markdown.indentation import code_and_titles
 from memtend.text.lines import nfc
 
 _FENCE = re.compile(r"[ \t>]*(?:[-*+] +|\d+[.)] +)?(`{3,}+(?=[^`]*$)|~{3,}+)[ \t]*([\w-]*)")
 _HEADING = re.compile(r" {0,3}(#{1,6})[ \t]+(\S.*)")
 _HASH_AT_LINE_START = re.compile(r"\n {0,3}#")
+_UNDERLINE_OR_INDENT = re.compile(r"\n(?: {0,3}[-=]+[ \t]*$| {4}| {0,3}\t)", re.MULTILINE)
 _CODE_SPAN_OR_COMMENT = re.compile(r"`[^`]*+`|<!--")
 
 
 @dataclass(frozen=True, slots=True)
 class Heading:
-    index: int  # of its line, from 0
+    index: int  # of its first line, from 0
+    stop: int  # where the lines under it start
     level: int
     title: str
+
+    @property
+    def is_underlined(self) -> bool:
+        return self.stop > self.index + 1
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +38,7 @@ class Outline:
     visible: list[str]  # the lines, with header and fenced lines emptied and comments blanked out in place
     headings: tuple[Heading, ...]
     fences: tuple[Fence, ...]
+    indented_code: set[int]  # the indexes of its lines, which stay visible
     end: int  # where an unclosed fence or comment starts to swallow the file; else the number of lines
 
     def section(self, title: str) -> tuple[Heading, int] | None:
@@ -42,6 +50,13 @@ class Outline:
         number = min(matches, key=lambda number: self.headings[number].level == 1)
         following = self.headings[number + 1 : number + 2]
         return self.headings[number], following[0].index if following else self.end
+
+    def ranges(self, title: str) -> Iterator[tuple[Heading, int]]:
+        """Each such heading and the next `#` heading's index: to their writer, a row of dashes may be a separator."""
+        for number, heading in enumerate(self.headings):
+            if fold_title(heading.title) == fold_title(title):
+                stops = (later.index for later in self.headings[number + 1 :] if not later.is_underlined)
+                yield heading, next(stops, len(self.visible))
 
     def fenced_lines(self) -> dict[int, Fence]:
         """The index of each line inside a fence, in order, with that fence."""
@@ -58,10 +73,11 @@ def heading_in(line: str, index: int = 0) -> Heading | None:
         return None
     title = found[2].rstrip()
     closed = title.rstrip("#")
-    return Heading(index, len(found[1]), closed.rstrip() if closed.endswith(" ") else title)
+    return Heading(index, index + 1, len(found[1]), closed.rstrip() if closed.endswith(" ") else title)
 
 
-def read_outline(lines: list[str], body_start: int) -> Outline:
+def read_outline(lines: list[str], body_start: int, *, in_instance: bool = True) -> Outline:
+    """As CommonMark has it, except that in an instance `---` is a separator, and code needs a blank line above it."""
     visible = [""] * body_start + lines[body_start:]
     text = "\n".join(visible)
     fences: list[Fence] = []
@@ -69,7 +85,26 @@ def read_outline(lines: list[str], body_start: int) -> Outline:
     if "```" in text or "~~~" in text or "<!--" in text:
         end = _hide(visible, fences)
         text = "\n".join(visible)
-    return Outline(visible, tuple(_headings(visible, f"\n{text}")), tuple(fences), end)
+    text = f"\n{text}"
+    headings = list(_headings(visible, text))
+    code, titles = code_and_titles(lines, visible, body_start) if _UNDERLINE_OR_INDENT.search(text) else ([], [])
+    for *above, last in titles:
+        underline = visible[last].strip()
+        if not (in_instance and underline in "---"):
+            title = " ".join(visible[index].strip() for index in above)
+            headings.append(Heading(above[0], last + 1, 1 if underline[0] == "=" else 2, title))
+    headings.sort(key=lambda heading: heading.index)
+    indented_code = _set_off(code, lines) if in_instance else set(code)
+    return Outline(visible, tuple(headings), tuple(fences), indented_code, end)
+
+
+def _set_off(code: list[int], lines: list[str]) -> set[int]:
+    """Without the lines that are indented right under a heading, which people mean as a list."""
+    kept: set[int] = set()
+    for index in code:
+        if index - 1 in kept or (index and not lines[index - 1].strip()):
+            kept.add(index)
+    return kept
 
 
 def _headings(lines: list[str], text: str) -> Iterator[Heading]:

@@ -11,12 +11,10 @@ from memtend.memory.document import Document
 from memtend.memory.edit import Edit
 from memtend.memory.faults import Fault
 from memtend.memory.markdown.outline import fold_title
-from memtend.text.lines import one_line
+from memtend.text.tables import as_cell, cell_spans, cells_of, is_rule
 
 FINISHED = frozenset("closed done resolved answered dismissed fulfilled cancelled canceled complete completed".split())
-_RULE_CELL = re.compile(r":?[-—–]+:?")
 _TASK = re.compile(r"((?:[-*+]|\d+[.)])[ \t]+\[)([ xX])\][ \t]+(.*)")
-_PIPE = re.compile(r"(?<!\\)\|(?![^\[\]|]{0,200}\]\])")  # not escaped, and not a wikilink's label
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,7 +65,7 @@ def read_state(document: Document | None) -> StateFile:
     kind = KINDS[document.path]
     rows, tables, faults = list(_tasks(document)), [], []
     for start, rule, *indexes in _tables(document.outline.visible):
-        columns = tuple(fold_title(cell) for cell in _cells(document.outline.visible[start]))
+        columns = tuple(fold_title(cell) for cell in cells_of(document.outline.visible[start]))
         if kind.subject not in columns and "status" not in columns:
             continue  # somebody's other table
         if kind.subject not in columns or "status" not in columns:
@@ -98,8 +96,8 @@ def add_row_edit(path: str, document: Document | None, cells: Mapping[str, str])
         details = "; ".join(
             f"{name}: {text}" for name, text in cells.items() if text and name not in (kind.subject, "status")
         )
-        task = f"- [{'x' if cells.get('status') in FINISHED else ' '}] {_cell(cells[kind.subject])}" + (
-            f" ({_cell(details)})" if details else ""
+        task = f"- [{'x' if cells.get('status') in FINISHED else ' '}] {as_cell(cells[kind.subject])}" + (
+            f" ({as_cell(details)})" if details else ""
         )
         return Edit(path, remove=state.rows[-1].lines, add=(*state.rows[-1].lines, task))
     head = (f"| {' | '.join(kind.columns)} |", "|" + "---|" * len(kind.columns))
@@ -116,13 +114,13 @@ def set_cells_edit(row: Row, cells: Mapping[str, str]) -> Edit:
     first = row.lines[0]
     if not row.cells:
         return Edit(row.path, remove=row.lines, add=(_TASK.sub(r"\1x] \3", first), *row.lines[1:]))
-    parts = _PIPE.split(first)
-    offset = 1 if first.lstrip().startswith("|") else 0
-    for position, column in enumerate(row.cells, offset):
+    for position, column in enumerate(row.cells):
         if column in cells:
-            parts += [" "] * (position + 1 - len(parts))
-            parts[position] = f" {_cell(cells[column])} "
-    return Edit(row.path, remove=row.lines, add=("|".join(parts),))
+            while len(cell_spans(first)) <= position:
+                first += " |"
+            start, stop = cell_spans(first)[position]
+            first = f"{first[:start]} {as_cell(cells[column])} {first[stop:]}"
+    return Edit(row.path, remove=row.lines, add=(first,))
 
 
 def _tables(visible: list[str]) -> Iterator[list[int]]:
@@ -132,9 +130,9 @@ def _tables(visible: list[str]) -> Iterator[list[int]]:
     for index, following in zip_longest(filled, filled[1:]):
         line = visible[index]
         below = "" if following is None else visible[following]
-        is_header = "|" in line and _is_rule(below) and not _is_rule(line) and not (table and _is_empty_row(below))
+        is_header = "|" in line and is_rule(below) and not is_rule(line) and not (table and _is_empty_row(below))
         is_row = line.lstrip().startswith("|") or ("|" in line and bool(visible[index - 1].strip()))
-        if table and (is_header or not (is_row or _is_rule(line))):
+        if table and (is_header or not (is_row or is_rule(line))):
             yield table
             table = []
         if table or is_header:
@@ -145,11 +143,11 @@ def _tables(visible: list[str]) -> Iterator[list[int]]:
 
 def _is_empty_row(line: str) -> bool:
     """A placeholder such as `| - | - |`, which is not the rule under a header."""
-    return all(cell in ("-", "—", "–") for cell in _cells(line)) and " " in line.strip()
+    return all(cell in ("-", "—", "–") for cell in cells_of(line)) and " " in line.strip()
 
 
 def _row(document: Document, index: int, columns: tuple[str, ...], kind: TableKind) -> Row | Fault | None:
-    values = _cells(document.outline.visible[index])
+    values = cells_of(document.outline.visible[index])
     if any(values[len(columns) :]):
         cause = f"the row has {len(values)} cells and its table has {len(columns)} columns"
         return Fault(index + 1, cause, "Write a `|` inside a cell as `\\|`.")
@@ -184,23 +182,5 @@ def _first_free(columns: tuple[str, ...]) -> str:
     return next((column for column in columns if column not in ("status", "id", "#", "")), columns[0])
 
 
-@lru_cache(maxsize=8192)
-def _is_rule(line: str) -> bool:
-    return "|" in line and all(_RULE_CELL.fullmatch(cell) for cell in _cells(line))
-
-
-@lru_cache(maxsize=8192)
-def _cells(line: str) -> tuple[str, ...]:
-    text = line.strip().removeprefix("|")
-    parts = _PIPE.split(text)
-    if len(parts) > 1 and not parts[-1].strip():
-        parts.pop()
-    return tuple(part.strip().replace("\\|", "|").replace("<\\!--", "<!--") for part in parts)
-
-
 def _row_line(columns: tuple[str, ...], cells: Mapping[str, str]) -> str:
-    return f"| {' | '.join(_cell(cells.get(column, '')) for column in columns)} |"
-
-
-def _cell(text: str) -> str:
-    return one_line(text).replace("|", "\\|").replace("<!--", "<\\!--")
+    return f"| {' | '.join(as_cell(cells.get(column, '')) for column in columns)} |"

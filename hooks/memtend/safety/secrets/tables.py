@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from memtend.safety.secrets.clause import Bond, Candidate
 from memtend.safety.secrets.rule import compiled, line_before
+from memtend.text.tables import cell_spans
 
 _LONGEST_HEADER = 400
 _LONGEST_HEADING = 40
 _RULER = r"\r?\n[ \t]{0,8}\|?[ \t]{0,8}:?-{1,200}:?[ \t]{0,8}(?:\|[ \t:|-]{0,1000})?(?=\r?\n)"
 _ROW = r"\r?\n([^\r\n]*\|[^\r\n]*)"
-_CELL = r"(?:\\\||[^|])*"
 _VALUE = r"""\s*(?P<user>\S+ / )?(?:\*\*)?(?:[`"'“](?P<quoted>[^`"'”]+)[`"'”]|(?P<bare>\S+?)(?:\*\*)?(?=\s|$))"""
 
 
@@ -23,7 +23,7 @@ def cells_below(text: str, position: int) -> Iterator[Candidate]:
     heading = before.rpartition("|")[2] + after.partition("|")[0]
     if "|" not in before + after or len(heading.strip()) > _LONGEST_HEADING or len(before) == _LONGEST_HEADER:
         return
-    column = before.lstrip().removeprefix("|").count("|")
+    column = len(cell_spans(f"{before}cell")) - 1
     end = ruler.end()
     while not compiled(_RULER).match(text, end) and (row := compiled(_ROW).match(text, end)):
         end = row.end()
@@ -31,16 +31,10 @@ def cells_below(text: str, position: int) -> Iterator[Candidate]:
 
 
 def _cell(row: str, offset: int, column: int) -> Iterator[Candidate]:
-    start = row.index("|") + 1 if row.lstrip().startswith("|") else 0
-    for _ in range(column):
-        start = _end_of_cell(row, start) + 1
-    value = compiled(_VALUE).match(row, start, min(_end_of_cell(row, start), start + _LONGEST_HEADER))
+    spans = cell_spans(row)
+    start, stop = spans[column] if column < len(spans) else (0, 0)
+    value = compiled(_VALUE).match(row, start, min(stop, start + _LONGEST_HEADER))
     if value and value.lastgroup:
         kind = value.lastgroup
         bond = Bond.PAIRED if value["user"] else Bond.STATED
         yield Candidate(value[kind], offset + value.start(kind), bond, quoted=kind == "quoted")
-
-
-def _end_of_cell(row: str, start: int) -> int:
-    cell = compiled(_CELL).match(row, start)
-    return cell.end() if cell else len(row)

@@ -9,17 +9,13 @@ from functools import cached_property
 from urllib.parse import unquote
 
 from memtend.memory.document import Document
+from memtend.text.lines import indent_of
+from memtend.text.links import LINK, linked_path, target_group
 from memtend.text.names import stem_of
 
 ITEM = re.compile(r"\s*(?:[-*+]|\d+[.)])\s+|\|\s*")
 # An entry opens with its file, after any emphasis or emoji. A line that cites a file further on says more than that.
-_OPENING = re.compile(
-    r"[^\w\[`]*+(?:"
-    r"\[\[(?P<wiki>[^\[\]|#]+)[^\[\]]*\]\]"
-    r"|\[(?P<label>(?:[^\[\]]|\[[^\[\]]*\])*)\]\((?:<(?P<angled>[^<>#]+\.md)|(?P<plain>[^()\s#]+\.md))[^()]*\)"
-    r"|(?P<tick>`?)(?P<bare>[\w./-]+\.md)(?P=tick)(?![\w/])"
-    r")"
-)
+_OPENING = re.compile(rf"[^\w\[`]*+(?:{LINK}|(?P<tick>`?)(?P<bare>[\w./-]+\.md)(?P=tick)(?![\w/]))")
 _BETWEEN_ENTRIES = re.compile(r"(\s+[·•|]\s+|[,;]\s+)(?=[^\w\s\[]*\[)")
 _NOT_A_LOCAL_FILE = re.compile(r"[:{}<>$*…]|\.\.\.|^[/~]")
 _NAME = re.compile(r"[\w*-]+(?:\.[\w*-]+)*")
@@ -44,7 +40,7 @@ class IndexLine:
 
     @property
     def target_group(self) -> str:
-        return next(name for name in ("wiki", "angled", "plain", "bare") if self.opening[name])
+        return target_group(self.opening) or "bare"
 
     @property
     def numbers(self) -> range:
@@ -60,8 +56,9 @@ class Index:
 
     @cached_property
     def entries(self) -> list[IndexLine]:
-        lines = enumerate(self.document.outline.visible, 1)
-        return [entry for number, line in lines if ITEM.match(line) for entry in self._entries_on(number, line)]
+        outline = self.document.outline
+        lines = ((index, line) for index, line in enumerate(outline.visible) if index not in outline.indented_code)
+        return [entry for index, line in lines for entry in self._entries_on(index + 1, line)]
 
     def text_of(self, entry: IndexLine) -> str:
         below = self.lines[entry.line : entry.line - 1 + entry.span] if entry.is_alone else []
@@ -83,7 +80,8 @@ class Index:
 
     def _entries_on(self, number: int, line: str) -> Iterator[IndexLine]:
         marker = ITEM.match(line)
-        assert marker, "only items are read"
+        if not marker:
+            return
         is_row = line.startswith("|")
         parts = [line[marker.end() :]] if is_row else _BETWEEN_ENTRIES.split(line[marker.end() :])
         if not all(_OPENING.match(part) for part in parts[::2]):
@@ -100,14 +98,13 @@ class Index:
     def _path_of(self, opening: re.Match[str]) -> str:
         wiki = opening["wiki"] and f"{opening['wiki'].strip().removesuffix('.md')}.md"
         target = wiki or opening["angled"] or opening["plain"] or opening["bare"]
-        if _NOT_A_LOCAL_FILE.search(target):
-            return ""
-        return posixpath.normpath(posixpath.join(self.folder, unquote(target)))
+        is_local_page = target.endswith(".md") and not _NOT_A_LOCAL_FILE.search(target)
+        return linked_path(self.path, target) if is_local_page else ""
 
     def _span(self, number: int) -> int:
         """With the lines that are indented under it."""
-        depth, stop = _indent(self.lines[number - 1]), number
-        while stop < len(self.lines) and self.lines[stop].strip() and _indent(self.lines[stop]) > depth:
+        depth, stop = indent_of(self.lines[number - 1]), number
+        while stop < len(self.lines) and self.lines[stop].strip() and indent_of(self.lines[stop]) > depth:
             stop += 1
         return stop - number + 1
 
@@ -128,7 +125,3 @@ def names_file(text: str, path: str) -> bool:
 
 def _natural(name: str) -> str:
     return re.sub(r"\d+", lambda digits: digits[0].zfill(12), name)
-
-
-def _indent(line: str) -> int:
-    return len(line) - len(line.lstrip())

@@ -4,7 +4,7 @@ import posixpath
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import count
+from itertools import count, pairwise
 
 from memtend.checks.load_limits import first_line_cut
 from memtend.consolidation.operation import Operation, OperationKind
@@ -15,6 +15,7 @@ from memtend.memory.edit import Edit
 from memtend.memory.tending import change_lines_edits
 from memtend.text.names import slug
 from memtend.text.quoting import code, counted
+from memtend.text.tables import is_rule
 
 _FILL = 0.85  # of the limit, so that the next few notes do not bring the question back
 _LEAST_MOVED = 8  # lines of a section; a smaller one is not worth a file
@@ -101,7 +102,7 @@ def _sections_of_notes(folder: Folder) -> list[tuple[str, tuple[int, ...]]]:
     bounds = [heading for heading in index.document.outline.headings if heading.level <= level]
     sections = []
     for heading, stop in zip(bounds, [*(other.index for other in bounds[1:]), len(index.lines)], strict=False):
-        written = [number for number in range(heading.index + 2, stop + 1) if index.lines[number - 1].strip()]
+        written = [number for number in range(heading.stop + 1, stop + 1) if index.lines[number - 1].strip()]
         pointers = {number for entry in index.entries if entry.line in written for number in entry.numbers}
         is_notes = len(written) >= _LEAST_MOVED and len(pointers) * 3 < len(written)
         if heading.level == level and is_notes and folder.is_free(written):
@@ -111,15 +112,18 @@ def _sections_of_notes(folder: Folder) -> list[tuple[str, tuple[int, ...]]]:
 
 def _starts(folder: Folder) -> list[int]:
     """The lines at which the index can be cut without parting an item, a table or a heading from what follows."""
-    lines = folder.index.document.outline.visible
-    starts, above = [], ""
-    for number, line in enumerate(lines, 1):
+    outline = folder.index.document.outline
+    lines, headings = outline.visible, {heading.index: heading for heading in outline.headings}
+    in_headings = {index for heading in outline.headings for index in range(heading.index, heading.stop)}
+    written = [index for index, line in enumerate(lines) if line.strip()]
+    starts = []
+    for previous, index in pairwise(written):
+        line, above = lines[index], lines[previous]
         is_item = ITEM.match(line) and not line.startswith("|")
-        is_start = line[:1].strip() and (is_item or line.startswith("#") or not lines[number - 2].strip())
-        is_row = line.startswith("|") and above.startswith("|") and "---" not in line + above
-        if above and (is_start or is_row) and not above.startswith("#"):
-            starts.append(number)
-        above = line if line.strip() else above
+        is_start = not line[0].isspace() and (is_item or index in headings or previous < index - 1)
+        is_row = line.startswith("|") and above.startswith("|") and not (is_rule(line) or is_rule(above))
+        if (is_start or is_row) and previous not in in_headings:
+            starts.append(index + 1)
     return starts
 
 

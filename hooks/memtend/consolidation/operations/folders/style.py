@@ -11,6 +11,7 @@ from memtend.consolidation.operations.folders.index import ITEM, Index, IndexLin
 from memtend.memory.document import Document
 from memtend.text.lines import one_line
 from memtend.text.names import stem_of
+from memtend.text.tables import as_cell, cells_of
 
 _LINE_CHARS = 200  # an index is loaded in every session, so a summary is cut to keep its line about this long
 _LEAST_SUMMARY_CHARS = 60
@@ -33,7 +34,7 @@ class Style:
         room = max(_LINE_CHARS - len(link), _LEAST_SUMMARY_CHARS)
         summary = _shortened(summary, room)
         if self.columns:
-            cells = [link, *[""] * (self.columns - 2), summary.replace("|", r"\|")][: self.columns]
+            cells = [link, *[""] * (self.columns - 2), as_cell(summary)][: self.columns]
             return f"| {' | '.join(cells)} |"
         return f"{self.marker}{link}{self.dash}{summary}" if self.dash and summary else f"{self.marker}{link}"
 
@@ -74,7 +75,10 @@ def summary_of(topic: Document) -> str:
         # Agents write `PR #12` unquoted, which YAML would cut off as a comment.
         written = topic.lines[topic.header.lines["description"] - 1].partition(":")[2].strip()
         return one_line(written if written.startswith(f"{description} #") else description)
-    body = "\n".join(line for line in topic.outline.visible if not re.match(r"\s*(?:[#|]|[-=*_]{3})", line))
+    lines = list(topic.outline.visible)
+    for heading in reversed(topic.outline.headings):
+        del lines[heading.index : heading.stop]
+    body = "\n".join(line for line in lines if not re.match(r"\s*(?:[#|]|[-=*_]{3})", line))
     first = re.split(r"\n\s*\n|\n(?=\s*[-*+] )", body.strip())[0]
     sentence = re.split(r"(?<=[.!?])\s+(?=[A-Z])", one_line(first))[0]
     return re.sub(r"^(?:[-*+>]|\d+[.)])\s+|\*\*", "", sentence)
@@ -99,7 +103,7 @@ def _style(index: Index, entry: IndexLine) -> Style:
         link=f"{bold}{_link(entry)}{bold}",
         dash=dash[0] if dash else " " * bool(rest.removeprefix(bold).strip()),
         folder="./" if entry.target.startswith("./") else "",
-        columns=len(re.findall(r"(?<!\\)\|", line)) - 1 if line.startswith("|") else 0,
+        columns=len(cells_of(line)) if line.startswith("|") else 0,
     )
 
 

@@ -6,6 +6,7 @@ from memtend.consolidation.operations.mending.facts import FactLines
 from memtend.memory import layout
 from memtend.memory.document import Document
 from memtend.memory.restamp import nested_lines
+from memtend.text.lines import indent_of
 
 _GONE = "\0"  # stands for a mention, with the command or link around it
 _MOST_WORDS = 10  # of a plain statement
@@ -66,15 +67,16 @@ def _statement(passage: FactLines, document: Document) -> str | None:
     below = document.lines[index + 1] if index + 1 < len(document.lines) else ""
     if index in document.outline.fenced_lines():
         return _in_a_fence(line, above, below)
-    if document.outline.visible[index] != line:
+    if document.outline.visible[index] != line or index in document.outline.indented_code:
         return None
     if bullet := _BULLET.match(line):
         following = next((text for text in document.lines[index + 1 :] if text.strip()), "")
-        is_continued = re.match(r"\s*[^\W\d]", below) or _indent(following) > _indent(line)
+        is_continued = re.match(r"\s*[^\W\d]", below) or indent_of(following) > indent_of(line)
         return None if is_continued else line[bullet.end() :]
     if line.startswith("|"):
         return line.strip("| ") if above.startswith("|") else None
-    is_a_paragraph = (not above.strip() or above.startswith("#")) and not below.strip()
+    is_under_heading = any(heading.stop == index for heading in document.outline.headings)
+    is_a_paragraph = (is_under_heading or not above.strip()) and not below.strip()
     return line if is_a_paragraph and not re.match(r"\s|[#>]|\d+[.)] |\*\*.*\*\*$", line) else None
 
 
@@ -85,7 +87,3 @@ def _in_a_fence(line: str, above: str, below: str) -> str | None:
         return line[branch.end() :] if is_leaf else None
     is_one_of_a_list = all(" # " in text for text in (line, below)) or all(" # " in text for text in (line, above))
     return line if is_one_of_a_list else None
-
-
-def _indent(line: str) -> int:
-    return len(line) - len(line.lstrip())

@@ -63,7 +63,7 @@ def _sections(
             body[fact.line - 1 + offset] = () if offset else lines
     headings = gone.outline.headings
     titles = ["", *("" if heading is headings[0] and heading.level == 1 else heading.title for heading in headings)]
-    starts = [gone.body_start, *(heading.index + 1 for heading in headings)]
+    starts = [gone.body_start, *(heading.stop for heading in headings)]
     stops = [*(heading.index for heading in headings), len(body)]
     for title, start, stop in zip(titles, starts, stops, strict=True):
         text = "\n".join(line for lines in body[start:stop] for line in lines).strip("\n")

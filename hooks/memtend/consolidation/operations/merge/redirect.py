@@ -44,12 +44,9 @@ def redirect_edits(document: Document, links: LinkIndex, gone: Collection[str], 
 
 
 def _references(document: Document) -> Iterator[Link]:
-    text = document.text
-    if "]]" in text or "](" in text:
-        yield from links_in(document)
-    if "entity" in text.lower():
-        start = document.body_start
-        for number, line in enumerate([*document.lines[:start], *document.outline.visible[start:]], 1):
+    yield from links_in(document)
+    if "entity" in document.text.lower():
+        for number, line in enumerate(document.shown_lines, 1):
             if len(line) <= _LONGEST_FIELD and (field := _ENTITY_FIELD.match(line)):
                 yield Link(field[1], True, number, *field.span(1))
 
