@@ -5,14 +5,15 @@ from functools import lru_cache
 from itertools import pairwise
 
 from memtend.text.lines import one_line
+from memtend.text.links import WIKILINK
 
-_PIPE = r"(?<!\\)\|(?![^\[\]|]{0,200}\]\])"  # not escaped, and not a wikilink's label
+_PIPE = rf"{WIKILINK}|(?<!\\)\|"  # a wikilink is matched only to pass over the pipe before its label
 
 
 def cell_spans(line: str) -> list[tuple[int, int]]:
     """Where each cell starts and stops. The pipes at either end of a row are optional."""
-    edges = [-1, *(pipe.start() for pipe in re.finditer(_PIPE, line)), len(line)]
-    spans = [(left + 1, right) for left, right in pairwise(edges)]
+    pipes = [found.start() for found in re.finditer(_PIPE, line) if found[0] == "|"]
+    spans = [(left + 1, right) for left, right in pairwise([-1, *pipes, len(line)])]
     if len(spans) > 1 and line.lstrip().startswith("|"):
         del spans[0]
     if len(spans) > 1 and not line[spans[-1][0] :].strip():
