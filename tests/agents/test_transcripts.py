@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 
 from memtend.adapters.transcripts import files as transcript_files
 from memtend.adapters.transcripts.opening import open_transcripts
-from memtend.capture.boot_frame import FIRST_LINE, LAST_LINE
-from memtend.capture.transcripts.formats import FORMATS
+from memtend.agents.transcripts.formats import FORMATS
 from memtend.errors import MemtendError
+from memtend.text.boot_frame import FIRST_LINE, LAST_LINE
 from tests.bench.capture import measure_large
 from tests.support.transcripts import assistant, codex, person, tool, write_lines
 

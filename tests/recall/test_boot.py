@@ -1,7 +1,7 @@
 import pytest
 
-from memtend.capture.boot_frame import FIRST_LINE, LAST_LINE
 from memtend.checks.sizes import estimate_tokens
+from memtend.text.boot_frame import FIRST_LINE, LAST_LINE
 from tests.support.repo import TODAY
 from tests.support.samples import fake_token
 

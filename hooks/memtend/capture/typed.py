@@ -7,10 +7,10 @@ from typing import Any, TypeVar
 
 from pydantic import ValidationError
 
+from memtend.agents.transcripts.turns import Record, mapping, mappings, string
 from memtend.capture.guards import screen, screen_unfolded, skip
 from memtend.capture.replies import find_json
 from memtend.capture.skips import Reason, Skip
-from memtend.capture.transcripts.turns import Record, mapping, mappings, string
 from memtend.errors import MemtendError
 from memtend.memory.captures.items import Item, TypedOperation
 from memtend.memory.captures.reader import describe

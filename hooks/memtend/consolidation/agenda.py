@@ -6,10 +6,10 @@ from datetime import date
 
 from rapidfuzz import fuzz, process
 
+from memtend.agents.transcripts.turns import Author, Turn
 from memtend.capture.extraction.evidence import Evidence
 from memtend.capture.guards import screen
 from memtend.capture.known import USER, Known
-from memtend.capture.transcripts.turns import Author, Turn
 from memtend.consolidation.comments import comment_on
 from memtend.consolidation.draft import Draft
 from memtend.consolidation.intake.corrections import take_corrections

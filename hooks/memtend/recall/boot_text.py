@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import groupby
 
-from memtend.capture.boot_frame import FIRST_LINE, LAST_LINE
 from memtend.checks.sizes import estimate_tokens
 from memtend.memory.markdown.outline import fold_title
 from memtend.recall.passages import Passage, PassageKind
+from memtend.text.boot_frame import FIRST_LINE, LAST_LINE
 from memtend.text.lines import one_line
 
 OPENING = (

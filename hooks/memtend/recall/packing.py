@@ -6,13 +6,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 
-from memtend.capture.boot_frame import LAST_LINE
 from memtend.errors import MemtendError
 from memtend.memory.config.settings import HalfLives
 from memtend.recall import boot_text
 from memtend.recall.boot_text import cost
 from memtend.recall.passages import Passage, PassageKind
 from memtend.recall.ranking import Hit
+from memtend.text.boot_frame import LAST_LINE
 
 # In the order of printing. A person approved every line of core, so its share is of the whole, and the others'
 # of what core leaves. What a kind does not use goes to the rest.

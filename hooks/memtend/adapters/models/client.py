@@ -13,10 +13,10 @@ from memtend.adapters.models import protocols
 from memtend.adapters.models import quota as model_quota
 from memtend.adapters.models.protocols import ModelRequest
 from memtend.adapters.models.trust import is_loopback, is_trusted
+from memtend.agents.transcripts.turns import Record, mapping
 from memtend.capture.extraction.prompts import Question
 from memtend.capture.replies import find_json
 from memtend.capture.skips import Reason
-from memtend.capture.transcripts.turns import Record, mapping
 from memtend.errors import MemtendError
 from memtend.memory.config.settings import Endpoint, ModelRole
 from memtend.safety.secrets.scanner import mask_secrets

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 from urllib.parse import urlsplit
 
+from memtend.agents.transcripts.turns import Record, mapping, mappings, string, text_of
 from memtend.capture.extraction.prompts import Question
-from memtend.capture.transcripts.turns import Record, mapping, mappings, string, text_of
 from memtend.memory.config.settings import Endpoint
 
 # One size for every request, since Ollama reloads the model whenever it changes.

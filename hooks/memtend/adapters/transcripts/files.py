@@ -10,7 +10,7 @@ from typing import Any, TextIO
 
 import ijson
 
-from memtend.capture.transcripts.turns import Record
+from memtend.agents.transcripts.turns import Record
 from memtend.errors import MemtendError
 
 # Parsing takes several times a record's size, and one this large is an image or a dump, not speech.

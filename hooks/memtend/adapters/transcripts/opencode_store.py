@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from memtend.adapters.transcripts.files import RecordSource
-from memtend.capture.transcripts.turns import Record, mapping, string
+from memtend.agents.transcripts.turns import Record, mapping, string
 from memtend.errors import MemtendError
 
 SQLITE_MAGIC = "SQLite format 3"

@@ -8,9 +8,9 @@ from pathlib import Path
 from memtend.adapters.transcripts import opencode_store
 from memtend.adapters.transcripts.files import JsonDocument, JsonLines, TextFile
 from memtend.adapters.transcripts.opencode_store import DatabaseSession, FolderSession, StoredSession
-from memtend.capture.transcripts import formats, notes
-from memtend.capture.transcripts.formats import TranscriptFormat
-from memtend.capture.transcripts.turns import Turn
+from memtend.agents.transcripts import formats, notes
+from memtend.agents.transcripts.formats import TranscriptFormat
+from memtend.agents.transcripts.turns import Turn
 from memtend.errors import MemtendError
 
 _NOTE_SUFFIXES = {".md", ".markdown", ".txt", ".text", ".rst", ".org"}

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from memtend.adapters.transcripts import opencode_store
 from memtend.adapters.transcripts.files import JsonLines
-from memtend.capture.transcripts.turns import mapping, string
+from memtend.agents.transcripts.turns import mapping, string
 
 _RECORDS_TO_TRY = 50
 

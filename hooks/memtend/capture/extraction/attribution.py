@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
+from memtend.agents.transcripts.turns import Author, Record
 from memtend.capture.extraction.evidence import Evidence, Support
 from memtend.capture.extraction.excerpts import Excerpt, Heard
 from memtend.capture.extraction.statements import Said, Statement
 from memtend.capture.guards import screen, skip
 from memtend.capture.known import PROJECT, Known
 from memtend.capture.skips import Reason, Skip
-from memtend.capture.transcripts.turns import Author, Record
 from memtend.capture.typed import read_typed
 from memtend.matching.sameness import content_words, is_negative, mentions
 from memtend.memory.captures.items import CapturedFact, Item, Op, TypedOperation

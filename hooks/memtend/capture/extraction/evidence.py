@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from memtend.capture.transcripts.turns import Author, Turn
+from memtend.agents.transcripts.turns import Author, Turn
 from memtend.text.cues import Cue, has
 from memtend.text.sentences import is_question, sentences, words
 

@@ -4,10 +4,10 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
+from memtend.agents.transcripts.turns import Author, Turn
 from memtend.capture.extraction import prompts, summaries
 from memtend.capture.extraction import statements as rules
 from memtend.capture.extraction.statements import Said, Statement
-from memtend.capture.transcripts.turns import Author, Turn
 from memtend.text.lines import digest
 from memtend.text.sentences import sentences
 

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from memtend.agents.transcripts.turns import Author, Turn
 from memtend.capture.skips import Reason
-from memtend.capture.transcripts.turns import Author, Turn
 from memtend.safety.secrets.scanner import mask_secrets
 
 LONGEST_MESSAGE = 4000

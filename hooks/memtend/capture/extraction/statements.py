@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from functools import lru_cache
 
-from memtend.capture.transcripts.turns import Author, Turn
+from memtend.agents.transcripts.turns import Author, Turn
 from memtend.text.cues import Cue, find, has
 from memtend.text.sentences import is_bullet, is_question, own_words, prose_lines, sentences, split_line, words
 

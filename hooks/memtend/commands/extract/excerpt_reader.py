@@ -6,6 +6,7 @@ from functools import cached_property
 from memtend.adapters.models.client import ModelFailure, Models
 from memtend.adapters.transcripts.opening import Transcript
 from memtend.adapters.transcripts.reading_state import ReadingState
+from memtend.agents.transcripts.turns import Author, Turn
 from memtend.capture.extraction import attribution, prompts, summaries
 from memtend.capture.extraction.attribution import Findings, Session
 from memtend.capture.extraction.evidence import Evidence
@@ -15,7 +16,6 @@ from memtend.capture.guards import screen
 from memtend.capture.known import PROJECT
 from memtend.capture.result import CaptureResult
 from memtend.capture.skips import Reason, Skip
-from memtend.capture.transcripts.turns import Author, Turn
 from memtend.commands.capture import Recorder
 from memtend.matching.sameness import content_words, normalized_tokens
 from memtend.memory import layout

@@ -13,10 +13,10 @@ from memtend.adapters.store.workspace import Workspace
 from memtend.adapters.transcripts.opening import Transcript, open_transcripts
 from memtend.adapters.transcripts.reading_state import Bookmark, ReadingState, reading_state
 from memtend.adapters.transcripts.search import find_transcripts, ran_in
+from memtend.agents.transcripts.turns import Author, Turn
 from memtend.capture.extraction.excerpts import WINDOW_BYTES, Position, excerpts, in_pieces, source_results
 from memtend.capture.result import CaptureResult
 from memtend.capture.skips import Reason, Skip
-from memtend.capture.transcripts.turns import Author, Turn
 from memtend.commands.capture import Recorder, require_name
 from memtend.commands.extract.excerpt_reader import ExcerptReader
 from memtend.errors import MemtendError

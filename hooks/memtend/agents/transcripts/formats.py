@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 
-from memtend.capture.transcripts import chat, claude, codex, gemini, opencode
-from memtend.capture.transcripts.turns import Record, Records, Turn
+from memtend.agents import claude, codex, gemini, opencode
+from memtend.agents.transcripts import chat
+from memtend.agents.transcripts.turns import Record, Records, Turn
 
 _RECORDS_TO_TRY = 200
 

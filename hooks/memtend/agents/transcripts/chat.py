@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from memtend.capture.transcripts.claude import content_turns
-from memtend.capture.transcripts.tools import Call, OpenCalls, result_turns
-from memtend.capture.transcripts.turns import Record, Records, Turn, mapping, mappings, string, text_of
+from memtend.agents.claude import content_turns
+from memtend.agents.transcripts.tools import Call, OpenCalls, result_turns
+from memtend.agents.transcripts.turns import Record, Records, Turn, mapping, mappings, string, text_of
 
 _ROLES = {
     **dict.fromkeys(("user", "human"), "user"),

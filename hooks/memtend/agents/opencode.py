@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from memtend.capture.transcripts.injected import typed_part, without_injected
-from memtend.capture.transcripts.tools import Call, result_turns
-from memtend.capture.transcripts.turns import Author, Record, Records, Turn, mapping, mappings, spoken, string
+from memtend.agents.transcripts.injected import typed_part, without_injected
+from memtend.agents.transcripts.tools import Call, result_turns
+from memtend.agents.transcripts.turns import Author, Record, Records, Turn, mapping, mappings, spoken, string
 
 
 def recognises(record: Record) -> bool:

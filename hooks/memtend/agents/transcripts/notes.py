@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from memtend.capture.boot_frame import FIRST_LINE, LAST_LINE
-from memtend.capture.transcripts.injected import without_injected
-from memtend.capture.transcripts.turns import Author, Turn, spoken
+from memtend.agents.transcripts.injected import without_injected
+from memtend.agents.transcripts.turns import Author, Turn, spoken
+from memtend.text.boot_frame import FIRST_LINE, LAST_LINE
 
 _LONGEST_PARAGRAPH = 200  # lines
 _CLOSERS = {"```": "```", "~~~": "~~~", "<!--": "-->", "<system-reminder>": "</system-reminder>", FIRST_LINE: LAST_LINE}

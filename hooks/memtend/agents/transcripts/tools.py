@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from memtend.capture.transcripts.injected import without_injected
-from memtend.capture.transcripts.turns import Author, Record, Turn, mapping, string
+from memtend.agents.transcripts.injected import without_injected
+from memtend.agents.transcripts.turns import Author, Record, Turn, mapping, string
 
 LONGEST_RESULT = 100_000
 _LONGEST_TARGET = 2000

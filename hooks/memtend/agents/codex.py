@@ -3,9 +3,9 @@
 import json
 from collections.abc import Iterator
 
-from memtend.capture.transcripts.injected import typed_part, without_injected
-from memtend.capture.transcripts.tools import Call, OpenCalls, result_turns
-from memtend.capture.transcripts.turns import Author, Record, Records, Turn, mapping, spoken, string, text_of
+from memtend.agents.transcripts.injected import typed_part, without_injected
+from memtend.agents.transcripts.tools import Call, OpenCalls, result_turns
+from memtend.agents.transcripts.turns import Author, Record, Records, Turn, mapping, spoken, string, text_of
 
 _KINDS = {"session_meta", "turn_context", "response_item", "event_msg", "compacted", "world_state"}
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from memtend.capture.transcripts.injected import typed_part, without_injected
-from memtend.capture.transcripts.tools import Call, OpenCalls, result_turns
-from memtend.capture.transcripts.turns import Author, Record, Records, Turn, mapping, mappings, spoken, string, text_of
+from memtend.agents.transcripts.injected import typed_part, without_injected
+from memtend.agents.transcripts.tools import Call, OpenCalls, result_turns
+from memtend.agents.transcripts.turns import Author, Record, Records, Turn, mapping, mappings, spoken, string, text_of
 
 _BOOKKEEPING = {
     *("system", "summary", "progress", "file-history-snapshot", "queue-operation", "permission-mode", "mode"),

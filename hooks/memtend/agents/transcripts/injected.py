@@ -2,7 +2,7 @@
 
 import re
 
-from memtend.capture.boot_frame import FIRST_LINE, LAST_LINE
+from memtend.text.boot_frame import FIRST_LINE, LAST_LINE
 
 _TAGS = (
     r"system[-_]reminder|ide_\w+|hook_context|session_context|environment_context|user_instructions|turn_context"

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from memtend.capture.transcripts.injected import typed_part, without_injected
-from memtend.capture.transcripts.tools import Call, result_turns
-from memtend.capture.transcripts.turns import Author, Record, Records, Turn, mapping, mappings, spoken, string, text_of
+from memtend.agents.transcripts.injected import typed_part, without_injected
+from memtend.agents.transcripts.tools import Call, result_turns
+from memtend.agents.transcripts.turns import Author, Record, Records, Turn, mapping, mappings, spoken, string, text_of
 
 _NOTICES = {"info", "warning", "error"}
 _CLI_COMMAND = re.compile(r"\?|/[\w:-]+(?:\s|$)")
