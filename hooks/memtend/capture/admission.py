@@ -87,7 +87,7 @@ class Gatekeeper:
         if new is None:
             return None
         twin = self._known.twin_of(new)
-        if twin and (twin.fact or twin.trust >= new.trust):
+        if twin and (twin.is_stored or twin.trust >= new.trust):
             return skip(Reason.DUPLICATE, new.text, twin.reference)
         if not twin and self._known.was_forgotten(new):
             return skip(Reason.DUPLICATE, new.text, FORGOTTEN_FACT)
@@ -109,7 +109,7 @@ class Gatekeeper:
         near = matches or [entry for entry in self._known.resembling(query) if entry.home != USER]
         problem = "More than one fact has" if matches else "No fact has exactly"
         refusal = skip(Reason.UNSUPPORTED, f'{problem} the key or text "{query}", so nothing was removed')
-        return Skip(refusal.reason, refusal.text, candidates=tuple(f"{e.statement} ({e.file})" for e in near))
+        return Skip(refusal.reason, refusal.text, candidates=tuple(f"{e.fact.statement} ({e.file})" for e in near))
 
     def _is_own(self, entry: KnownFact) -> bool:
         return not self._agent or not entry.home.startswith("agents/") or entry.home == f"agents/{slug(self._agent)}"
@@ -122,7 +122,7 @@ class Gatekeeper:
         if refusal.reason is Reason.POLICY_BELONGS_IN_DOCS:
             return [note_of(refusal)]
         twin = self._known.twin_of(new) if refusal.reason is Reason.DUPLICATE else None
-        if twin is None or twin.fact is None:
+        if twin is None or not twin.is_stored:
             return []
         # The item says who restated the fact, which may raise its origin. Filed in another scope, it would be a copy.
         is_elsewhere = new.home == PROJECT and layout.scope_of(twin.fact.path) != "project"

@@ -1,20 +1,19 @@
 """What memory already holds, with the captures that wait for consolidation laid over it."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from datetime import date
-from functools import cached_property
 
 from memtend.capture.instructions import Instructions
-from memtend.importing.copies import copies_named
+from memtend.matching.index import FactGroup, FactIndex
 from memtend.matching.lookup import look_up
-from memtend.matching.sameness import Gist, content_words, normalized_tokens
+from memtend.matching.sameness import content_words, same_fact
 from memtend.memory import archive, layout
-from memtend.memory.captures.items import CapturedFact, Item, Sourced, TypedOperation
+from memtend.memory.captures.items import CapturedFact, Item, TypedOperation
 from memtend.memory.captures.reader import read_captures
+from memtend.memory.copies import copies_named
 from memtend.memory.document import Document
 from memtend.memory.facts.fact import Fact
-from memtend.memory.facts.trust import TRUST
 from memtend.memory.ledger import read_ledger
 from memtend.memory.links import bare_name
 from memtend.memory.snapshot import Snapshot
@@ -30,22 +29,38 @@ _OPERATION_FILES = {"upsert_environment_fact": "environment.md", "append_correct
 
 @dataclass(frozen=True, slots=True)
 class KnownFact:
-    text: str
-    key: str
-    home: str
-    """Who it is for or about: the project, the user, one agent, one entity."""
-    file: str
-    trust: int
-    fact: Fact | None = None
-    """Its line in memory; None while it is only captured."""
+    """A fact in memory, or one that is only captured so far and has no line yet."""
+
+    fact: Fact
+
+    @property
+    def text(self) -> str:
+        return self.fact.text
+
+    @property
+    def is_stored(self) -> bool:
+        return self.fact.line > 0
+
+    @property
+    def home(self) -> str:
+        """Who it is for or about: the project, the user, one agent, one entity."""
+        path = self.fact.path
+        scope = layout.scope_of(path)
+        if scope == "agents":
+            return f"agents/{slug(stem_of(layout.within_scope(path).partition('/')[0]))}"
+        return {"semantic": path, "shared": "shared", "user": USER}.get(scope or "", PROJECT)
+
+    @property
+    def file(self) -> str:
+        return self.fact.path.rpartition("/")[2]
+
+    @property
+    def trust(self) -> int:
+        return 0 if says_source_derived(self.fact) else self.fact.trust
 
     @property
     def reference(self) -> str:
-        return f"{self.file}:{self.key}" if self.key else self.file
-
-    @property
-    def statement(self) -> str:
-        return f"{self.key} :: {self.text}" if self.key else self.text
+        return f"{self.file}:{self.fact.key}" if self.fact.key else self.file
 
 
 class Known:
@@ -56,15 +71,10 @@ class Known:
     ) -> None:
         self._snapshot = snapshot
         self.instructions = instructions or Instructions({})
-        self._by_gist: dict[Gist, list[KnownFact]] = {}
-        self._by_key: dict[str, list[KnownFact]] = {}
-        self._removed: list[KnownFact] = []
-        self._loaded: set[str] = set()
+        self._index = FactIndex(snapshot)
         self._about_entities: list[tuple[Item, str]] = []
-        self._load(
-            document.path
-            for document in snapshot.documents_in("core", "project", "shared", "procedural", "agents", "user")
-        )
+        for document in snapshot.documents_in("core", "project", "shared", "procedural", "agents", "user"):
+            self._around(document.path)
         for item, agent in _pending(snapshot) if with_pending else ():
             if isinstance(item, CapturedFact) and item.entity:
                 self._about_entities.append((item, agent))
@@ -72,53 +82,26 @@ class Known:
                 self.learn(item, agent)
 
     def entries(self) -> list[KnownFact]:
-        return [entry for entries in self._by_gist.values() for entry in entries]
+        return [KnownFact(fact) for fact in self._index.loaded_facts() if not layout.is_archived(fact.path)]
 
     def entry_for(self, item: Item, agent: str) -> KnownFact | None:
         """What the item would add to memory, if it states a fact."""
         if isinstance(item, TypedOperation) and item.op not in ("remove_memory", "noop"):
-            return KnownFact(item.value, item.key, PROJECT, _OPERATION_FILES.get(item.op, "project.md"), _trust(item))
-        if not isinstance(item, CapturedFact):
+            text, path = item.value, self._snapshot.layout.path("project", _OPERATION_FILES.get(item.op, "project.md"))
+        elif isinstance(item, CapturedFact):
+            text, path = item.claim, self._path_for(item, agent)
+        else:
             return None
-        if item.entity:
-            self._learn_about_entities()
-            path = self._snapshot.links.resolve(item.entity)
-            self._load([path] if path else [])
-            name = slug(stem_of(bare_name(item.entity)))
-            return KnownFact(
-                item.claim, item.key, path or f"new/{name}", _file_name(path or f"{name}.md"), _trust(item)
-            )
-        home, file = {
-            "agent": (f"agents/{slug(agent)}", "lessons.md"),
-            "user": (USER, layout.USER_CANDIDATES),
-            "shared": ("shared", "shared"),
-        }.get(item.scope, (PROJECT, "project.md"))
-        return KnownFact(item.claim, item.key, home, file, _trust(item))
+        fact = Fact(text, item.key, item.origin, source_derived=item.source_derived, path=path, lines=(item.key, text))
+        return KnownFact(fact)
 
     def twin_of(self, new: KnownFact) -> KnownFact | None:
-        """The entry that says the same. A new value for a key is news, whoever else says it."""
-        homes = {new.home, "shared"} if new.home == PROJECT else {new.home}
-        twins = [entry for entry in self._by_gist.get(normalized_tokens(new.text), ()) if entry.home in homes]
-        if any(entry not in twins for entry in self._with_key_of(new)):
-            return None
-        return max(twins, key=lambda entry: (entry.trust, entry.fact is not None), default=None)
+        """The most trusted entry that says the same."""
+        twins = map(KnownFact, self._index.restated_by(new.fact, self._snapshot))
+        return max(twins, key=lambda entry: (entry.trust, entry.is_stored), default=None)
 
     def was_forgotten(self, new: KnownFact) -> bool:
-        """Whether the project once held this fact and it was removed, which only the person's word undoes."""
-        if new.home != PROJECT or new.trust >= TRUST["confirmed"]:
-            return False
-        same = (
-            old
-            for old in (*self._removed, *self._archived)
-            if normalized_tokens(old.text) == normalized_tokens(new.text)
-        )
-        return any(old.home == PROJECT and (old.key == new.key or not (old.key and new.key)) for old in same)
-
-    @cached_property
-    def _archived(self) -> list[KnownFact]:
-        archives = (self._snapshot.layout.archive_of(live.path) for live in self._snapshot.documents_in("project"))
-        facts = (fact for document in self._snapshot.documents_at(archives) for fact in document.facts)
-        return [_entry_of_fact(fact) for fact in facts if fact.archive_reason == archive.FORGOTTEN]
+        return new.home == PROJECT and self._index.refusal_of(new.fact, self._snapshot) is not None
 
     def instruction_file_with(self, new: KnownFact) -> str | None:
         if new.home not in (PROJECT, "shared") or self._with_key_of(new):
@@ -131,7 +114,8 @@ class Known:
             return in_project
         self._learn_about_entities()
         found = look_up(query, self._snapshot.documents_in("semantic"))
-        self._load(fact.path for fact in (*found.exact, *found.partial))
+        for fact in (*found.exact, *found.partial):
+            self._around(fact.path)
         return self._matching(query)
 
     def copies(self, query: str) -> list[Document]:
@@ -139,11 +123,13 @@ class Known:
         return copies_named(self._snapshot, query)
 
     def holds(self, text: str) -> bool:
-        return bool(self._by_gist.get(normalized_tokens(text)) or self.instructions.stating(text))
+        return bool(self.instructions.stating(text)) or any(same_fact(entry.text, text) for entry in self.entries())
 
     def resembling(self, query: str) -> list[KnownFact]:
         wanted = content_words(query.replace("_", " "))
-        scored = [(len(wanted & content_words(entry.statement.replace("_", " "))), entry) for entry in self.entries()]
+        scored = [
+            (len(wanted & content_words(entry.fact.statement.replace("_", " "))), entry) for entry in self.entries()
+        ]
         scored.sort(key=lambda pair: -pair[0])
         return [entry for shared, entry in scored[:_MOST_CANDIDATES] if shared]
 
@@ -152,7 +138,8 @@ class Known:
         if isinstance(item, TypedOperation) and item.op == "remove_memory":
             for entry in self.exactly(item.query or item.key):
                 self._remove(entry)
-                self._removed.append(entry)
+                forgotten = replace(entry.fact, struck=True, archive_reason=archive.FORGOTTEN)
+                self._around(self._snapshot.layout.archive_of(entry.fact.path)).add(forgotten)
         elif new := self.entry_for(item, agent):
             twin = self.twin_of(new)
             if twin and twin.trust >= new.trust:
@@ -160,7 +147,7 @@ class Known:
             for entry in {*self._with_key_of(new), *([twin] if twin else [])}:
                 if entry.trust <= new.trust:
                     self._remove(entry)
-            self._add(new)
+            self._around(new.fact.path).add(new.fact)
 
     def _learn_about_entities(self) -> None:
         """Put off until needed, as a name that matches no file has every header searched for an alias."""
@@ -168,31 +155,37 @@ class Known:
         for item, agent in waiting:
             self.learn(item, agent)
 
-    def _load(self, paths: Iterable[str]) -> None:
-        fresh = [path for path in dict.fromkeys(paths) if path not in self._loaded]
-        self._loaded.update(fresh)
-        for document in self._snapshot.documents_at(fresh):
-            for fact in document.live_facts:
-                self._add(_entry_of_fact(fact))
+    def _path_for(self, item: CapturedFact, agent: str) -> str:
+        place = self._snapshot.layout.path
+        if item.entity:
+            self._learn_about_entities()
+            name = slug(stem_of(bare_name(item.entity)))
+            path = self._snapshot.links.resolve(item.entity) or place("semantic", f"new/{name}.md")
+            self._around(path)
+            return path
+        return {
+            "agent": place("agents", f"{slug(agent)}/lessons.md"),
+            "user": place("user", layout.USER_CANDIDATES),
+            "shared": place("shared", "shared.md"),
+        }.get(item.scope, place("project", "project.md"))
+
+    def _around(self, path: str) -> FactGroup:
+        return self._index.around(path, self._snapshot)
 
     def _matching(self, query: str) -> list[KnownFact]:
+        entries = self.entries()
         key, separator, text = query.partition(" :: ")
+        folded = fold_key(key)
+        keyed = [entry for entry in entries if folded and entry.fact.key == folded]
         if separator:
-            return [entry for entry in self._by_gist.get(normalized_tokens(text), ()) if entry.key == fold_key(key)]
-        return list(self._by_key.get(fold_key(query)) or self._by_gist.get(normalized_tokens(query), []))
+            return [entry for entry in keyed if same_fact(entry.text, text)]
+        return keyed or [entry for entry in entries if same_fact(entry.text, query)]
 
     def _with_key_of(self, new: KnownFact) -> list[KnownFact]:
-        return [entry for entry in self._by_key.get(new.key, ()) if entry.home == new.home]
-
-    def _add(self, entry: KnownFact) -> None:
-        self._by_gist.setdefault(normalized_tokens(entry.text), []).append(entry)
-        if entry.key:
-            self._by_key.setdefault(entry.key, []).append(entry)
+        return [KnownFact(fact) for fact in self._around(new.fact.path).live_with_key(new.fact.key)]
 
     def _remove(self, entry: KnownFact) -> None:
-        self._by_gist[normalized_tokens(entry.text)].remove(entry)
-        if entry.key:
-            self._by_key[entry.key].remove(entry)
+        self._around(entry.fact.path).remove(entry.fact.path, entry.fact.lines)
 
 
 def _pending(snapshot: Snapshot) -> Iterator[tuple[Item, str]]:
@@ -206,23 +199,3 @@ def _pending(snapshot: Snapshot) -> Iterator[tuple[Item, str]]:
             if not capture.is_own and (capture.date or date.max) >= done_before:
                 fresh = (item for item in capture.items if capture.digest_of(item) not in ledger.done)
                 yield from ((item, capture.agent) for item in fresh)
-
-
-def _entry_of_fact(fact: Fact) -> KnownFact:
-    scope = layout.scope_of(fact.path)
-    homes = {
-        "agents": f"agents/{slug(stem_of(layout.within_scope(fact.path).partition('/')[0]))}",
-        "semantic": fact.path,
-        "shared": "shared",
-        "user": USER,
-    }
-    trust = 0 if says_source_derived(fact) else fact.trust
-    return KnownFact(fact.text, fold_key(fact.key), homes.get(scope or "", PROJECT), _file_name(fact.path), trust, fact)
-
-
-def _trust(item: Sourced) -> int:
-    return 0 if item.source_derived else TRUST[item.origin or "observed"]
-
-
-def _file_name(path: str) -> str:
-    return path.rpartition("/")[2]

@@ -36,7 +36,7 @@ def forget(
             return CaptureResult(saved=(removal,)) + retired
         return retired + recorder.capture([removal], trigger="forget", agent=agent)
     match recorder.known.exactly(removal.query):
-        case [entry] if entry.home == USER and entry.fact and removal.origin == "confirmed":
+        case [entry] if entry.home == USER and entry.is_stored and removal.origin == "confirmed":
             # A capture would carry the fact's words into git.
             retired = CaptureResult() if dry_run else user_memory.retire(workspace, entry.fact, recorder.today)
             return CaptureResult(saved=(removal,)) + retired

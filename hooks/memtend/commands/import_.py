@@ -17,10 +17,10 @@ from memtend.consolidation.draft import Draft
 from memtend.consolidation.operation import Plan
 from memtend.consolidation.operations.imports import Account, plan_import
 from memtend.errors import MemtendError
-from memtend.importing.copies import copies_in, source_of
 from memtend.importing.kinds import StoreFile, is_instructions, is_instructions_path
 from memtend.importing.personal_lines import with_personal_lines_apart
 from memtend.memory import layout
+from memtend.memory.copies import copies_in, source_of
 from memtend.memory.snapshot import Snapshot
 from memtend.text.quoting import counted
 

@@ -16,7 +16,7 @@ from memtend.consolidation.proposing import proposal_for, proposal_id
 from memtend.consolidation.stale_lines import Leftover
 from memtend.consolidation.targets import Targets
 from memtend.consolidation.tiers import tier_two_reasons
-from memtend.matching.index import Shelf, Shelves
+from memtend.matching.index import FactGroup, FactIndex
 from memtend.memory.edit import Edit, StaleEdit
 from memtend.memory.faults import Fault
 from memtend.memory.ledger import Ledger, read_ledger
@@ -63,7 +63,7 @@ class Draft:
         self.leftovers: dict[tuple[str, int], Leftover] = {}  # by id and line
         self.capped: dict[str, date] = {}  # the operations that count towards the cap, and the day of their evidence
         self.replan: set[str] = set()  # proposals that went stale, and the items and corrections they held
-        self._shelves = Shelves(base)
+        self.index = FactIndex(base)
         self._proposed: dict[str, Step] = {}
 
     @cached_property
@@ -79,8 +79,8 @@ class Draft:
     def instructions(self) -> Instructions:
         return Instructions(self.inputs.instructions)
 
-    def shelf(self, path: str) -> Shelf:
-        return self._shelves.around(path, self.snapshot)
+    def facts_around(self, path: str) -> FactGroup:
+        return self.index.around(path, self.snapshot)
 
     def reasons_for(self, operation: Operation) -> tuple[str, ...]:
         return tier_two_reasons(operation, self.config)
@@ -213,4 +213,4 @@ class Draft:
     def _advance(self, after: Snapshot, edits: Iterable[Edit]) -> None:
         self.snapshot = after
         for edit in edits:
-            self._shelves.follow(edit)
+            self.index.follow(edit)

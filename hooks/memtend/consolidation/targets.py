@@ -12,7 +12,6 @@ from memtend.memory.markdown.outline import fold_title
 from memtend.memory.snapshot import Snapshot
 from memtend.text.names import slug, stem_of, title_of
 
-STATUS_FILE = "status.md"
 FACTS, RULES = "Facts", "Rules"
 _PROJECT_FILES = {
     "project.md": ("Facts", "Decisions", "Constraints", "Open Questions"),

@@ -8,6 +8,7 @@ from datetime import date
 from memtend.capture.guards import screen
 from memtend.importing.blocks import Block, BlockKind, blocks_of, count_lines, has_entries, with_entries_as_bullets
 from memtend.importing.kinds import StoreFile, StoreKind, joins_our_files
+from memtend.memory.copies import SOURCE_FIELD
 from memtend.memory.document import Document
 from memtend.memory.facts.fact import Fact, fact_line, plain_source
 from memtend.memory.facts.reader import BULLET
@@ -22,7 +23,6 @@ from memtend.text.lines import decode
 from memtend.text.links import listed_file
 from memtend.text.quoting import fenced
 
-SOURCE_FIELD = "imported_from"
 # Fields that would act on memtend: claim trust, set a budget, ask for deletion, or make a second instance.
 _ACTIVE_FIELD = re.compile(
     rf"(?i)[\"']?(?:(?:origin|confidence|budget_chars|retention_until|{SOURCE_FIELD})[\"']?\s*:|type\s*:\s*\W?config\b)"

@@ -1,4 +1,4 @@
-"""The copies that `import` made: which one a name means, what its source has dropped, and its way to the archive."""
+"""A copy that `import` made: what its source has dropped, and its way to the archive."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -7,9 +7,10 @@ from itertools import groupby
 
 from memtend.importing.already_imported import essence
 from memtend.importing.blocks import Block, BlockKind, blocks_of
-from memtend.importing.convert import SOURCE_FIELD, Converted
-from memtend.importing.kinds import FOLDER, StoreFile, joins_our_files
-from memtend.memory import archive, layout
+from memtend.importing.convert import Converted
+from memtend.importing.kinds import StoreFile, joins_our_files
+from memtend.memory import archive
+from memtend.memory.copies import copies_in
 from memtend.memory.document import Document
 from memtend.memory.edit import Edit
 from memtend.memory.facts.fact import Fact, plain_source
@@ -17,23 +18,6 @@ from memtend.memory.links import links_in
 from memtend.memory.snapshot import Snapshot
 from memtend.safety.secrets.scanner import mask_secrets
 from memtend.text.links import linked_path
-
-
-def copies_in(snapshot: Snapshot) -> Iterator[Document]:
-    paths = (path for path in snapshot.paths if f"/{FOLDER}/" in path and layout.is_memory(path))
-    live = snapshot.documents_at(path for path in paths if not layout.is_history(path))
-    return (document for document in live if source_of(document))
-
-
-def source_of(copy: Document) -> str:
-    return copy.header.text(SOURCE_FIELD)
-
-
-def copies_named(snapshot: Snapshot, name: str) -> list[Document]:
-    """By the copy's path in the instance, or by its source's. An index that lists a personal file has two copies."""
-    if not name.lower().endswith((".md", ".markdown", ".txt")):
-        return []
-    return [copy for copy in copies_in(snapshot) if name in (copy.path, source_of(copy))]
 
 
 def dropped_blocks(copy: Document, source: StoreFile, converted: Converted) -> Iterator[Block]:

@@ -6,11 +6,9 @@ from enum import Enum
 from pathlib import PurePosixPath
 
 from memtend.agents.agent_files import PERSONA_FILES, kind_of
-from memtend.memory.layout import Layout, Scope
+from memtend.memory.layout import IMPORTED_FOLDER, Layout, Scope
 from memtend.memory.markdown.header import Header
 from memtend.text.names import slug
-
-FOLDER = "imported"
 
 
 class StoreKind(Enum):
@@ -85,14 +83,14 @@ def destination(source: StoreFile, header: Header, layout: Layout) -> str:
     store = slug(source.store_name) or "notes"
     scope, folder = _HOMES[source.kind]
     folder = folder.format(name=store)
-    origin = "/".join(part for part in folder.split("/") if part != FOLDER)
+    origin = "/".join(part for part in folder.split("/") if part != IMPORTED_FOLDER)
     if source.is_personal_part or is_about_the_person(source, header):
-        return layout.path("user", f"{FOLDER}/{origin}/{name}")
+        return layout.path("user", f"{IMPORTED_FOLDER}/{origin}/{name}")
     match source.kind, name.split("/"):
         case StoreKind.LETTA, ["skills", skill, *rest] if rest:
-            return layout.path("procedural", "/".join([skill, FOLDER, *rest]))
+            return layout.path("procedural", "/".join([skill, IMPORTED_FOLDER, *rest]))
         case (StoreKind.OPENCLAW, ["memory", *rest]) | (StoreKind.KILO, ["sessions", *rest]):
-            return layout.path("episodic", "/".join([FOLDER, origin, *rest]))
+            return layout.path("episodic", "/".join([IMPORTED_FOLDER, origin, *rest]))
     return layout.path(scope, f"{folder}/{name}")
 
 

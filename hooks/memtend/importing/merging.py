@@ -6,8 +6,9 @@ from datetime import date
 
 from memtend.importing.already_imported import AlreadyImported
 from memtend.importing.blocks import Block, BlockKind
-from memtend.importing.convert import SOURCE_FIELD, Converted
+from memtend.importing.convert import Converted
 from memtend.importing.kinds import StoreFile, destination, joins_our_files
+from memtend.memory.copies import SOURCE_FIELD
 from memtend.memory.document import Document
 from memtend.memory.edit import HEADER, Edit
 from memtend.memory.facts.fact import Fact, plain_source

@@ -1,4 +1,4 @@
-"""The facts that a new one is compared with, kept current as edits are applied."""
+"""The facts that a new one is compared with. Capture and consolidation both ask here, so they cannot disagree."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -6,17 +6,19 @@ from dataclasses import replace
 from functools import cached_property
 from itertools import islice
 
-from memtend.consolidation.targets import STATUS_FILE
-from memtend.matching.sameness import prefilter_token, same_fact, shape, without_subject
-from memtend.memory import layout
+from memtend.matching.sameness import is_one_fact, prefilter_token, same_fact, shape, without_subject
+from memtend.memory import archive, layout
 from memtend.memory.edit import HEADER, Edit
 from memtend.memory.facts.fact import Fact
 from memtend.memory.facts.reader import read_facts
 from memtend.memory.markdown.outline import read_outline
 from memtend.memory.snapshot import Snapshot
+from memtend.text.names import slug, stem_of
+
+_REFUSALS = (archive.FORGOTTEN, archive.UNDONE, archive.REJECTED)
 
 
-class Shelf:
+class FactGroup:
     """The facts of one entity, skill or agent, or of a whole scope such as the project's. Past ones are included."""
 
     def __init__(self, name: str, facts: Iterable[Fact]) -> None:
@@ -74,21 +76,49 @@ class Shelf:
         return [fact for fact, text in zip(self._facts, self._texts, strict=True) if letters in text]
 
 
-class Shelves:
-    """Parsing a file again after each of a thousand edits would be quadratic, so edits are replayed on its shelf."""
+class FactIndex:
+    """Parsing a file again after each of a thousand edits would be quadratic, so edits are replayed on its group."""
 
     def __init__(self, base: Snapshot) -> None:
         self._base = base
-        self._loaded: dict[str, Shelf] = {}
+        self._loaded: dict[str, FactGroup] = {}
         self._created: dict[str, set[str]] = defaultdict(set)
 
-    def around(self, path: str, snapshot: Snapshot) -> Shelf:
+    def around(self, path: str, snapshot: Snapshot) -> FactGroup:
         name = self._name(path)
         if name not in self._loaded:
             paths = sorted({path, *self._shared.get(name, ()), *self._created[name]})
             documents = snapshot.documents_at(other for other in paths if self._name(other) == name)
-            self._loaded[name] = Shelf(name, (fact for document in documents for fact in document.facts))
+            self._loaded[name] = FactGroup(name, (fact for document in documents for fact in document.facts))
         return self._loaded[name]
+
+    def restated_by(self, new: Fact, snapshot: Snapshot, rewordings: Iterable[str] = ()) -> list[Fact]:
+        """The live facts that the new one only repeats. A new value for a key is news, whoever else says it."""
+        group = self.around(new.path, snapshot)
+        alike = [fact for text in (new.text, *rewordings) for fact in group.saying(text) if fact.is_live]
+        if keyed := group.live_with_key(new.key):
+            return [fact for fact in keyed if fact in alike]
+        if layout.scope_of(new.path) == "project":
+            for path in self._loaded_with_project:
+                alike += (fact for fact in self.around(path, snapshot).saying(new.text) if fact.is_live)
+        return [fact for fact in alike if _keys_agree(fact, new)]
+
+    def refusal_of(self, new: Fact, snapshot: Snapshot) -> Fact | None:
+        """The same fact, forgotten, undone or rejected earlier. Only the person's later word brings it back."""
+        homes = [new.path]
+        if layout.is_steering(new.path):
+            homes += (self._base.layout.path("project", "project.md"), self._base.layout.path("shared", "shared.md"))
+        for home in homes:
+            for past in self.around(self._base.layout.archive_of(home), snapshot).saying(new.text):
+                is_older = new.date and past.archived and new.date < past.archived
+                is_persons_word = new.origin == "confirmed" and not is_older
+                if past.archive_reason in _REFUSALS and _keys_agree(past, new) and not is_persons_word:
+                    return past
+        return None
+
+    def loaded_facts(self) -> list[Fact]:
+        """The live facts of every group that has been asked for."""
+        return [fact for group in self._loaded.values() for fact in group.live]
 
     def follow(self, edit: Edit) -> None:
         if not layout.is_memory(edit.path) or edit.section == HEADER:
@@ -108,9 +138,18 @@ class Shelves:
             return f"archive of {self._name(self._base.layout.home_of(path))}"
         scope, below = layout.scope_of(path), layout.within_scope(path)
         if scope == "agents":
-            return f"agent {below.partition('/')[0]}"
-        is_shared = scope in ("project", "shared", "user") and below != STATUS_FILE and not layout.is_history(path)
+            return f"agent {slug(stem_of(below.partition('/')[0]))}"
+        is_shared = (
+            scope in ("project", "shared", "user") and below != layout.STATUS_FILE and not layout.is_history(path)
+        )
         return str(scope) if is_shared else path
+
+    @cached_property
+    def _loaded_with_project(self) -> list[str]:
+        """A path in each group that an agent loads along with the project's facts."""
+        documents = self._base.documents_in("shared", "core", "procedural")
+        paths = [self._base.layout.path("shared", "shared.md"), *(document.path for document in documents)]
+        return list({self._name(path): path for path in paths}.values())
 
     @cached_property
     def _shared(self) -> dict[str, list[str]]:
@@ -119,6 +158,10 @@ class Shelves:
             if layout.scope_of(path) not in (None, "semantic", "sources", "episodic"):
                 grouped[self._name(path)].append(path)
         return grouped
+
+
+def _keys_agree(old: Fact, new: Fact) -> bool:
+    return not (old.key and new.key) or old.key == new.key or is_one_fact(old, new)
 
 
 def facts_in(lines: tuple[str, ...], edit: Edit) -> list[Fact]:

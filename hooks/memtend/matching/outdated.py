@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 
 from memtend.matching.contrast import label_of
-from memtend.matching.index import Shelf
+from memtend.matching.index import FactGroup
 from memtend.matching.lookup import matching
 from memtend.matching.mistake import Mistake
 from memtend.matching.sameness import content_words, is_negative, mentions, same_fact, specifics
@@ -41,40 +41,40 @@ class Outdated:
     doubtful: tuple[Fact, ...] = ()
 
 
-def find_outdated(new: Fact, clues: Clues, shelf: Shelf) -> Outdated:
-    if named := _by_key(new, shelf) or _by_name(clues.supersedes, shelf):
+def find_outdated(new: Fact, clues: Clues, group: FactGroup) -> Outdated:
+    if named := _by_key(new, group) or _by_name(clues.supersedes, group):
         return _one_of([fact for fact in named if not same_fact(fact.statement, new.statement)])
-    if found := _by_wrong_value(new, clues, shelf):
+    if found := _by_wrong_value(new, clues, group):
         return found
     if adds_to(new.text):
         return Outdated()
-    return _by_denial(new, clues, shelf) or _by_mistake(new, clues, shelf) or _doubtful(_likely(new, clues, shelf))
+    return _by_denial(new, clues, group) or _by_mistake(new, clues, group) or _doubtful(_likely(new, clues, group))
 
 
-def _by_key(new: Fact, shelf: Shelf) -> list[Fact]:
-    facts = shelf.live_with_key(new.key)
+def _by_key(new: Fact, group: FactGroup) -> list[Fact]:
+    facts = group.live_with_key(new.key)
     return [fact for fact in facts if fact.path == new.path] or facts
 
 
-def _by_name(name: str, shelf: Shelf) -> list[Fact]:
+def _by_name(name: str, group: FactGroup) -> list[Fact]:
     if not name:
         return []
-    matches = matching(name, shelf.live)
+    matches = matching(name, group.live)
     return matches.exact or [fact for fact in matches.partial if mentions(fact.text, name)]
 
 
-def _by_wrong_value(new: Fact, clues: Clues, shelf: Shelf) -> Outdated | None:
+def _by_wrong_value(new: Fact, clues: Clues, group: FactGroup) -> Outdated | None:
     if not clues.wrong:
         return None
     wrong = roots(clues.wrong)
-    topic = roots(shelf.plain(new.text)) - wrong - roots(clues.right)
-    holding = [fact for fact in shelf.live if mentions(fact.text, clues.wrong)]
+    topic = roots(group.plain(new.text)) - wrong - roots(clues.right)
+    holding = [fact for fact in group.live if mentions(fact.text, clues.wrong)]
     if not holding:
-        loosely = (fact for fact in shelf.live if _holds_loosely(fact.text, clues.wrong))
-        holding = [fact for fact in loosely if len(wrong) > 1 or topic & roots(shelf.plain(fact.statement))]
+        loosely = (fact for fact in group.live if _holds_loosely(fact.text, clues.wrong))
+        holding = [fact for fact in loosely if len(wrong) > 1 or topic & roots(group.plain(fact.statement))]
     if clues.right and not mentions(clues.wrong, clues.right):
         holding = [fact for fact in holding if not mentions(fact.text, clues.right)]
-    holding = [fact for fact in holding if not denies(shelf.plain(fact.text), clues.wrong)]
+    holding = [fact for fact in holding if not denies(group.plain(fact.text), clues.wrong)]
     holding = [fact for fact in holding if clues.field and _is_about(fact, clues.field)] or holding
     if not holding:
         return None
@@ -90,22 +90,22 @@ def _holds_loosely(text: str, value: str) -> bool:
     return bool(wanted) and wanted <= words and is_negative(text) == is_negative(value)
 
 
-def _by_denial(new: Fact, clues: Clues, shelf: Shelf) -> Outdated | None:
+def _by_denial(new: Fact, clues: Clues, group: FactGroup) -> Outdated | None:
     """A correction such as "she no longer works at Acme" names the fact by repeating it."""
     if not clues.corrects:
         return None
-    words = content_words(shelf.plain(new.text)) - content_words("longer more anymore now")
-    alike = (fact for fact in shelf.live if words and words <= content_words(fact.text))
+    words = content_words(group.plain(new.text)) - content_words("longer more anymore now")
+    alike = (fact for fact in group.live if words and words <= content_words(fact.text))
     denied = [fact for fact in alike if is_negative(fact.text) != is_negative(new.text)]
-    whole = [fact for fact in denied if content_words(shelf.plain(fact.text)) == words]
+    whole = [fact for fact in denied if content_words(group.plain(fact.text)) == words]
     return _one_of(whole) if whole else _doubtful(denied) if denied else None
 
 
-def _by_mistake(new: Fact, clues: Clues, shelf: Shelf) -> Outdated | None:
+def _by_mistake(new: Fact, clues: Clues, group: FactGroup) -> Outdated | None:
     if not clues.mistake:
         return None
     mistake = Mistake(clues.mistake, new)
-    touched = list(filter(mistake.touches, shelf.live))
+    touched = list(filter(mistake.touches, group.live))
     if named := list(filter(mistake.names, touched)):
         return _doubtful(named) if mistake.is_omission or is_aside(named[0], new) else _one_of(named)
     # A correction that names its wrong value has said what was wrong; the rest of the mistake is its setting.
@@ -120,23 +120,23 @@ def _doubtful(facts: list[Fact]) -> Outdated:
     return Outdated(None, tuple(facts[:_MOST_DOUBTFUL]))
 
 
-def _likely(new: Fact, clues: Clues, shelf: Shelf) -> list[Fact]:
+def _likely(new: Fact, clues: Clues, group: FactGroup) -> list[Fact]:
     """The one earlier fact under nearly the same key, the same label, or the same words with another value."""
-    text = shelf.plain(new.text)
-    if new.key and (namesakes := shelf.live_named_like(new.key)):
+    text = group.plain(new.text)
+    if new.key and (namesakes := group.live_named_like(new.key)):
         return namesakes if len(namesakes) == 1 else []
     if label := clues.field or label_of(text)[0]:
-        return _sole_earlier(new, [fact for fact in shelf.live if _is_about(fact, label)], timedelta(days=1))
+        return _sole_earlier(new, [fact for fact in group.live if _is_about(fact, label)], timedelta(days=1))
     # Several of one shape, or two within days, are a list with a line for each port or shard.
     least_age = timedelta() if clues.corrects else timedelta(weeks=1)
-    if similar := shelf.shaped_like(text, _MOST_DOUBTFUL):
+    if similar := group.shaped_like(text, _MOST_DOUBTFUL):
         sole = _sole_earlier(new, similar, least_age)
         return [fact for fact in sole if len(specifics(text) - specifics(fact.text)) <= 1]
     if topic := one_valued_topic(text):
-        alike = shelf.live_mentioning(topic)
-        similar = [fact for fact in alike if same_fact(one_valued_topic(shelf.plain(fact.text)), topic)]
+        alike = group.live_mentioning(topic)
+        similar = [fact for fact in alike if same_fact(one_valued_topic(group.plain(fact.text)), topic)]
     elif clues.corrects:
-        similar = [fact for fact in shelf.live if replaced_words(shelf.plain(fact.text), text) & specifics(fact.text)]
+        similar = [fact for fact in group.live if replaced_words(group.plain(fact.text), text) & specifics(fact.text)]
     return _sole_earlier(new, similar, least_age)
 
 

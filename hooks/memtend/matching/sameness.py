@@ -3,12 +3,14 @@
 import re
 from functools import lru_cache
 
+from memtend.memory.facts.fact import Fact
 from memtend.text.dates import WEEKDAYS
 from memtend.text.lines import nfc
 from memtend.text.names import stem_of, without_accents
 
 Gist = tuple[str, ...]
 
+_SHORTEST_SENTENCE = 3
 _CJK = "\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff"
 _MARKS = "\u0300-\u036f\u0590-\u05c7\u064b-\u065f\u0900-\u0dff\u0e00-\u0eff"
 _WORD = rf"(?:(?![{_CJK}])[\w{_MARKS}])"
@@ -57,6 +59,14 @@ def normalized_tokens(text: str) -> Gist:
 
 def same_fact(one: str, other: str) -> bool:
     return normalized_tokens(one) == normalized_tokens(other)
+
+
+def is_one_fact(old: Fact, new: Fact) -> bool:
+    """Under two keys, a short value such as `8080` or `make test` is two facts, while a sentence is one."""
+    has_other_key = bool(old.key and new.key and old.key != new.key)
+    if has_other_key and len(normalized_tokens(new.text)) < _SHORTEST_SENTENCE:
+        return False
+    return same_fact(without_subject(old.text, old.path), without_subject(new.text, new.path))
 
 
 def without_subject(text: str, path: str) -> str:

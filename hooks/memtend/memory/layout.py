@@ -28,6 +28,8 @@ MAINTENANCE = "log/maintenance"
 CONSOLIDATED = "log/consolidated"
 PROPOSALS = "queue/proposals"
 BRIEFS = "queue/review"
+STATUS_FILE = "status.md"
+IMPORTED_FOLDER = "imported"
 USER_CONFIRMED = "confirmed.md"
 USER_CANDIDATES = "proposed_memory.md"
 

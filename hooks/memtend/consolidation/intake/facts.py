@@ -113,7 +113,7 @@ def _is_restored(draft: Draft, item: CapturedFact) -> bool:
         "user",
     ):
         return False
-    return any(draft.shelf(place).saying(item.claim) for place in (path, draft.layout.archive_of(path)))
+    return any(draft.facts_around(place).saying(item.claim) for place in (path, draft.layout.archive_of(path)))
 
 
 def _fact(draft: Draft, entry: PendingItem, item: CapturedFact, place: Place) -> Fact:
@@ -138,7 +138,7 @@ def _fact(draft: Draft, entry: PendingItem, item: CapturedFact, place: Place) ->
 
 def _in_instructions(draft: Draft, fact: Fact, kind: TextKind) -> Skip | None:
     """AGENTS.md is loaded anyway. A fact that replaces a live one is kept all the same, or the old would stay."""
-    if kind not in ("project", "shared") or draft.shelf(fact.path).live_with_key(fact.key):
+    if kind not in ("project", "shared") or draft.facts_around(fact.path).live_with_key(fact.key):
         return None
     path = draft.instructions.stating(fact.text)
     return skip(Reason.DUPLICATE, fact.text, path) if path else None
@@ -152,7 +152,7 @@ def _duplicated(draft: Draft, note: SkippedNote) -> Fact | None:
         else []
     )
     paths = [path for path in named if not layout.is_history(path)][:1] or [draft.targets.project()[0]]
-    shelf = draft.shelf(paths[0])
+    group = draft.facts_around(paths[0])
     return next(
-        (fact for fact in (*shelf.saying(note.text), *shelf.live_with_key(fold_key(key))) if fact.is_live), None
+        (fact for fact in (*group.saying(note.text), *group.live_with_key(fold_key(key))) if fact.is_live), None
     )

@@ -28,7 +28,7 @@ def take_summary(draft: Draft, entry: PendingItem, summary: Summary) -> None:
         is_source_derived(draft, other) for other in others
     )
     path = draft.layout.path("episodic", f"sessions/{entry.day:%Y-%m}.md")
-    if any(fact.date == entry.day for fact in draft.shelf(path).saying(summary.text)):
+    if any(fact.date == entry.day for fact in draft.facts_around(path).saying(summary.text)):
         draft.skip(skip(Reason.DUPLICATE, summary.text, path), entry.where)
         return
     fact = Fact(summary.text, origin="observed", date=entry.day, source=entry.default_source)

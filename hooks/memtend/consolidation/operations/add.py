@@ -10,26 +10,24 @@ from memtend.consolidation.operations.claim import Claim
 from memtend.consolidation.operations.supersede import header_following, propose_header, propose_retiring, supersede
 from memtend.consolidation.targets import append_edit
 from memtend.matching.outdated import find_outdated
-from memtend.matching.sameness import normalized_tokens, same_fact, same_specifics
-from memtend.memory import archive, layout
+from memtend.matching.sameness import same_specifics
+from memtend.memory import layout
 from memtend.memory.facts.fact import Fact, fact_line
 from memtend.memory.restamp import replace_fact_edit, with_fields
 from memtend.safety.provenance import says_source_derived
 from memtend.text.quoting import code
 
-_SHORTEST_SENTENCE = 3  # under two keys, a shorter value such as `8080` or `make test` is two facts
-
 
 def file_claim(draft: Draft, claim: Claim) -> Submission:
     new = claim.fact
     if live := _restated(draft, new):
-        return reinforce(draft, claim, live)
-    if not claim.is_restored and (forgotten := _forgotten(draft, new)):
+        return reinforce(draft, claim, live[0])
+    if not claim.is_restored and (forgotten := draft.index.refusal_of(new, draft.snapshot)):
         draft.skip(
             skip(Reason.DUPLICATE, new.text, f"a fact {forgotten.archive_reason} on {forgotten.archived}"), claim.where
         )
         return Submission.DECLINED
-    outdated = find_outdated(new, claim.clues, draft.shelf(new.path))
+    outdated = find_outdated(new, claim.clues, draft.facts_around(new.path))
     if claim.context:
         new = replace(new, text=f"{new.text}, {claim.context}")
         claim = replace(claim, fact=new)
@@ -74,33 +72,7 @@ def reinforce(draft: Draft, claim: Claim, live: Fact) -> Submission:
     )
 
 
-def _restated(draft: Draft, new: Fact) -> Fact | None:
-    shelf = draft.shelf(new.path)
+def _restated(draft: Draft, new: Fact) -> list[Fact]:
     judged_same = (text for said, text in sorted(draft.inputs.advice.same) if said == new.text)
-    texts = [new.text, *(text for text in judged_same if same_specifics(new.text, text))]
-    alike = [fact for text in texts for fact in shelf.saying(text) if fact.is_live]
-    if keyed := shelf.live_with_key(new.key):
-        return next((fact for fact in keyed if fact in alike), None)
-    if layout.scope_of(new.path) == "project":  # an agent that loads the project's facts loads these too
-        others = (document.path for document in draft.base.documents_in("shared", "core", "procedural"))
-        alike += (fact for path in others for fact in draft.shelf(path).saying(new.text) if fact.is_live)
-    return next((fact for fact in alike if _can_be_one(new, fact)), None)
-
-
-def _forgotten(draft: Draft, new: Fact) -> Fact | None:
-    """A fact that was forgotten or undone returns only on the person's later word."""
-    loaded_together = (draft.targets.project()[0], draft.targets.shared("")[0]) if layout.is_steering(new.path) else ()
-    archives = (draft.shelf(draft.layout.archive_of(path)) for path in dict.fromkeys([new.path, *loaded_together]))
-    for past in (fact for shelf in archives for fact in shelf.saying(new.text)):
-        is_persons_word = new.origin == "confirmed" and not (new.date and past.archived and new.date < past.archived)
-        was_refused = past.archive_reason in (archive.FORGOTTEN, archive.UNDONE, archive.REJECTED)
-        if was_refused and _can_be_one(new, past) and not is_persons_word:
-            return past
-    return None
-
-
-def _can_be_one(new: Fact, old: Fact) -> bool:
-    has_other_key = bool(new.key and old.key and new.key != old.key)
-    return not has_other_key or (
-        len(normalized_tokens(new.text)) >= _SHORTEST_SENTENCE and same_fact(new.text, old.text)
-    )
+    rewordings = [text for text in judged_same if same_specifics(new.text, text)]
+    return draft.index.restated_by(new, draft.snapshot, rewordings)

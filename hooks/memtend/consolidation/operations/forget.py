@@ -7,11 +7,12 @@ from memtend.capture.skips import Reason
 from memtend.consolidation.draft import Draft
 from memtend.consolidation.operation import Operation, subject_of
 from memtend.consolidation.pending_item import PendingItem, is_source_derived
-from memtend.importing.copies import copies_named, forgetting_copy
+from memtend.importing.copies import forgetting_copy
 from memtend.matching.lookup import Matches, look_up, matching
 from memtend.matching.sameness import same_fact
 from memtend.memory import archive, layout
 from memtend.memory.captures.items import TypedOperation
+from memtend.memory.copies import copies_named
 from memtend.memory.document import Document
 from memtend.memory.edit import Edit
 from memtend.memory.facts.fact import Fact
@@ -45,7 +46,7 @@ def forget(draft: Draft, entry: PendingItem, request: TypedOperation) -> None:
 
 def _matches(draft: Draft, query: str, agent: str) -> Matches:
     """The project's facts first, since nearly every request is about them and the rest may be thousands of files."""
-    project = matching(query, draft.shelf(draft.targets.project()[0]).live)
+    project = matching(query, draft.facts_around(draft.targets.project()[0]).live)
     if project.exact:
         return project
     scopes = ("shared", "agents", "procedural", "semantic", "user", "core")

@@ -34,7 +34,7 @@ def _retiring(draft: Draft, row: Row) -> Operation:
     details = "; ".join(f"{column}: {text}" for column, text in row.cells.items() if text and text != row.subject)
     text = f"{row.subject} — {details}" if details else row.subject
     removal = Edit(row.path, remove=row.lines)
-    if draft.shelf(path).saying(text):  # an approved proposal, or a row just like it, put it there
+    if draft.facts_around(path).saying(text):  # an approved proposal, or a row just like it, put it there
         return Operation(
             "prune", f"Drop a finished {noun} that {code(path)} already holds", (removal,), (row.path, *row.lines)
         )

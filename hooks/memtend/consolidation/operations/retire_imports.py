@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from memtend.consolidation.draft import Draft
 from memtend.consolidation.operation import Operation
 from memtend.importing.blocks import Block
-from memtend.importing.copies import archiving_copy, source_of
+from memtend.importing.copies import archiving_copy
 from memtend.memory import archive
+from memtend.memory.copies import source_of
 from memtend.memory.document import Document
 from memtend.memory.edit import Edit
 from memtend.text.quoting import code, counted

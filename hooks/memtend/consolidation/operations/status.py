@@ -4,8 +4,9 @@ import re
 
 from memtend.consolidation.draft import Draft
 from memtend.consolidation.operation import Operation
-from memtend.consolidation.targets import SESSIONS, STATUS_FILE, append_edit
+from memtend.consolidation.targets import SESSIONS, append_edit
 from memtend.memory.facts.fact import Fact, fact_line
+from memtend.memory.layout import STATUS_FILE
 from memtend.memory.restamp import replace_fact_edit
 from memtend.safety.hidden import find_hidden
 from memtend.safety.planted import find_planted

@@ -151,7 +151,7 @@ def _is_overtaken(new: Fact, old: Fact) -> bool:
 
 
 def _file_as_history(draft: Draft, claim: Claim, new: Fact, old: Fact) -> Submission:
-    if any(past.key == new.key for past in draft.shelf(old.path).saying(new.text)):
+    if any(past.key == new.key for past in draft.facts_around(old.path).saying(new.text)):
         draft.skip(skip(Reason.DUPLICATE, new.text, f"a superseded fact in {old.path}"), claim.where)
         return Submission.APPLIED
     assert new.date and old.date, "both are dated, or neither would be the older"

@@ -70,7 +70,7 @@ def _file_rule(draft: Draft, claim: Claim, examples: list[Edit]) -> Submission:
         return reinforce(draft, replace(claim, concerns=()), known)
     claim = replace(claim, notes=(*claim.notes, *_earlier_refusals(draft, rule.text)))
     words = content_words(rule.text)
-    related = (fact for fact in draft.shelf(rule.path).live if words & content_words(fact.text))
+    related = (fact for fact in draft.facts_around(rule.path).live if words & content_words(fact.text))
     opposed = next((fact for fact in related if fact.is_readable and contradicts(fact.text, rule.text)), None)
     operation: Operation
     if opposed:
@@ -87,7 +87,7 @@ def _file_rule(draft: Draft, claim: Claim, examples: list[Edit]) -> Submission:
 
 def _already_said(draft: Draft, text: str, path: str) -> Fact | None:
     words = content_words(text)
-    fuller = (fact for fact in draft.shelf(path).live if words <= content_words(fact.text))
+    fuller = (fact for fact in draft.facts_around(path).live if words <= content_words(fact.text))
     return next((fact for fact in fuller if restates(fact.text, text)), None)
 
 
