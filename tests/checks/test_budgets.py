@@ -1,7 +1,8 @@
 import pytest
 
-from memtend.checks.sizes import body_chars, estimate_tokens
+from memtend.checks.sizes import body_chars
 from memtend.memory.document import Document
+from memtend.text.token_estimate import estimate_tokens
 from tests.support.repo import CONFIG
 
 NOTES = "memory/project/notes.md"
@@ -52,7 +53,7 @@ def test_only_the_body_outside_comments_counts(text, chars):
 
 
 def test_other_scripts_are_not_undercounted():
-    assert (estimate_tokens("abcd" * 10), estimate_tokens("记忆" * 10)) == (10, 20)
+    assert estimate_tokens("abcd" * 10) < 11 < 20 <= estimate_tokens("记忆" * 10)
 
 
 def test_configured_budgets_cover_the_instance_and_the_agents_files(repo):

@@ -1,8 +1,10 @@
+import re
+
 import pytest
 
-from memtend.checks.sizes import estimate_tokens
 from memtend.text.boot_frame import FIRST_LINE, LAST_LINE
-from tests.support.repo import TODAY
+from memtend.text.token_estimate import estimate_tokens
+from tests.support.repo import CONFIG, TODAY
 from tests.support.samples import fake_token
 
 PROJECT = "memory/project/project.md"
@@ -76,6 +78,26 @@ def test_core_that_fits_is_loaded_whole_beside_any_number_of_facts(repo):
     boot = repo.boot()
     assert boot.count("We hold") == 80
     assert all(f"- {text} " in boot for text in ("Fact", "Constraint", "Command", "Of corrections", "Of status"))
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "- Run `./bin/x{0} --env=p{0} -q src/a{0}/b.ts` first\n",
+        "- 第{0}号规则 🚀 (inferred, 2026-01-05, source: ops)\n",
+        "## Part {0}\n\nA paragraph,\nwrapped.\n\n",
+    ],
+)
+def test_the_size_that_health_gives_core_passes_check_and_boots_it_whole(repo, line):
+    repo.write("memory/core/rules.md", "---\nbudget_chars: 9000\n---\n" + "".join(map(line.format, range(40))))
+    for name in ("corrections", "status", "project"):
+        repo.write(f"memory/project/{name}.md", many(f"Of {name} {{}}"))
+    size = int(re.search(r"Core takes ([\d,]+)", repo.run("health").stdout)[1].replace(",", ""))
+    for budget, errors in ((size - 1, {"budget"}), (size, set())):
+        repo.write("config.md", f"{CONFIG}```yaml\nbudgets: {{boot_tokens: {budget}}}\n```\n")
+        assert repo.errors("--only", "budget") == errors
+    core = repo.boot("--tokens", 99_999).partition("## instance/memory/project")[0]
+    assert repo.boot().startswith(core) and estimate_tokens(core) > size * 0.9
 
 
 def test_a_new_fact_and_what_the_query_asks_for_outrank_old_facts(repo):

@@ -8,14 +8,17 @@ from memtend.checks.approvals import approved_lines
 from memtend.checks.change import Change
 from memtend.checks.finding import Finding
 from memtend.checks.limits import Usage, judged
-from memtend.checks.sizes import body_chars, body_lines, chars_in, estimate_tokens, first_line_past
+from memtend.checks.sizes import body_chars, body_lines, booted_tokens, chars_in, first_line_past
 from memtend.memory import layout
 from memtend.memory.config.settings import Budgets
 from memtend.memory.document import Document
 from memtend.memory.snapshot import Snapshot
+from memtend.text.boot_frame import LAST_LINE, OPENING, left_out_count
 from memtend.text.globs import matches
+from memtend.text.token_estimate import estimate_tokens
 
 _PAST_IT = "this is the first line past it"
+_FOLDER_TOKENS = 8  # a file's heading names the instance's folder, which a snapshot does not know
 
 
 def budget_chars_in(text: str) -> int | None:
@@ -46,21 +49,38 @@ def check_boot_tokens(change: Change, budgets: Budgets) -> Iterator[Finding]:
     # Files that the change leaves alone come first, so that the line past the limit is in one that it touches.
     core = sorted(change.after.documents_in("core"), key=lambda document: document.path in change.paths)
     places = [(document.path, number) for document in core for number in range(1, len(document.lines) + 1)]
-    sizes = [estimate_tokens(line) for document in core for line in body_lines(document)]
+    sizes = [size for document in core for size in booted_tokens(document)]
     if not places:
         return
+    sizes[0] += _frame_tokens(core)
     path, line = places[first_line_past(sizes, budgets.boot_tokens) - 1]
     remedy = "Move what is not always needed out of core, or raise `budgets.boot_tokens` in config.md."
     size, unit = math.ceil(sum(sizes)), "tokens in core (estimated)"
     usage = Usage("budget/boot-tokens", path, line, size, budgets.boot_tokens, unit, "`boot_tokens`", _PAST_IT, remedy)
     if usage.is_near_or_over:
-        approved = sum(estimate_tokens(line) for document in core for line in approved_lines(change, document))
+        approved = sum(_approved_tokens(change, document) for document in core)
         yield from judged(usage, core_tokens(change.before) if change.has_baseline else None, math.ceil(approved))
 
 
 def core_tokens(snapshot: Snapshot) -> int:
-    lines = (line for document in snapshot.documents_in("core") for line in body_lines(document))
-    return math.ceil(sum(map(estimate_tokens, lines)))
+    """The budget at which `boot` is sure to print all of core."""
+    core = list(snapshot.documents_in("core"))
+    return math.ceil(_frame_tokens(core) + sum(sum(booted_tokens(document)) for document in core))
+
+
+def _frame_tokens(core: list[Document]) -> float:
+    fixed_lines = estimate_tokens(*OPENING, left_out_count(999_999), LAST_LINE)
+    return fixed_lines + sum(map(_heading_tokens, core)) if core else 0
+
+
+def _heading_tokens(document: Document) -> float:
+    return estimate_tokens(f"## {document.path}") + _FOLDER_TOKENS
+
+
+def _approved_tokens(change: Change, document: Document) -> float:
+    approved = Document(document.path, "".join(["\n", *approved_lines(change, document)]).encode())
+    is_new_file = bool(approved.text.strip()) and change.earlier(document) is None
+    return sum(booted_tokens(approved)) + (_heading_tokens(document) if is_new_file else 0)
 
 
 def budget_of(document: Document, budgets: Budgets) -> tuple[int, str, str] | None:

@@ -5,7 +5,10 @@ from collections.abc import Iterable
 from itertools import accumulate
 
 from memtend.memory.document import Document
+from memtend.memory.facts.trust import origin_named
+from memtend.text.boot_frame import fact_line
 from memtend.text.lines import nfc
+from memtend.text.token_estimate import estimate_tokens
 
 _CODE_OR_COMMENT = r"(?s)`[^`\n]*`|<!--.*?(?:-->|\Z)"
 _REMOVED = "\0"
@@ -31,12 +34,16 @@ def chars_in(text: str) -> int:
     return len(nfc(text))
 
 
-def estimate_tokens(text: str) -> float:
-    """Four ASCII characters to a token, and three bytes of any other script: one CJK character."""
-    if text.isascii():
-        return len(text) / 4
-    ascii_count = len(text.encode("ascii", errors="ignore"))
-    return ascii_count / 4 + (len(text.encode(errors="replace")) - ascii_count) / 3
+def booted_tokens(document: Document) -> list[float]:
+    """What `boot` spends on each line of a core file, or a little more."""
+    printed = [line.rstrip() for line in body_lines(document)]
+    for heading in document.outline.headings:
+        printed[heading.index] = f"### {heading.title}"
+    file_origin = origin_named(document.header.text("origin")) or ""
+    for fact in document.facts:
+        line = fact_line(fact.statement, fact.origin or file_origin, is_nested=fact.lines[0][0].isspace())
+        printed[fact.line - 1 : fact.line - 1 + len(fact.lines)] = [line] + [""] * (len(fact.lines) - 1)
+    return [estimate_tokens(line) if line else 0 for line in printed]
 
 
 def first_line_past(sizes: Iterable[float], limit: float) -> int:

@@ -1,6 +1,5 @@
 """Put memtend into an agent's settings, or take it out. Every file is read and merged before any is written."""
 
-import codecs
 import contextlib
 import importlib.util
 import json
@@ -15,6 +14,7 @@ from memtend.adapters.agents.wiring import AGENTS, Agent, Launch, SettingsFile
 from memtend.adapters.store.files import write_atomically
 from memtend.adapters.store.workspace import Workspace, find_instances
 from memtend.errors import MemtendError
+from memtend.text.lines import encoding_of
 
 _THE_FILE_ITSELF = ""
 
@@ -65,7 +65,7 @@ def _merge(file: SettingsFile, root: Path, found: Found, *, remove: bool) -> Fil
     if file.path.is_relative_to(root) and not file.path.resolve().is_relative_to(root):
         raise MemtendError("this is a link that leaves the repository", "Replace it with a real file.", path=shown)
     before = file.path.read_bytes() if file.path.exists() else None
-    mark = codecs.BOM_UTF8 if before and before.startswith(codecs.BOM_UTF8) else b""
+    mark, _ = encoding_of(before or b"")
     try:
         text = (before or b"").decode("utf-8-sig")
         if remove:

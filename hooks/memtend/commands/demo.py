@@ -15,6 +15,7 @@ from memtend.adapters.store.workspace import Workspace
 from memtend.errors import MemtendError
 from memtend.memory import layout
 from memtend.memory.layout import DEFAULT_PREFIX
+from memtend.text.lines import output_text
 
 FIRST_DAY = date(2026, 5, 31)  # of the run that mends AGENTS.md
 DAY = date(2026, 6, 7)  # the Sunday that ends the sample week
@@ -72,7 +73,7 @@ def try_a_bad_commit(workspace: Workspace) -> Refusal:
     attempt = git.try_to_commit("Note how to reach staging")
     (git.root / note).unlink()
     git.stage(note)
-    return Refusal(attempt.returncode != 0, attempt.stderr.decode(errors="replace").strip())
+    return Refusal(attempt.returncode != 0, output_text(attempt.stderr).strip())
 
 
 def _commit(git: Git, message: str, day: date) -> None:

@@ -8,7 +8,7 @@ from urllib.parse import unquote as percent_decoded
 
 from memtend.memory import layout
 from memtend.memory.document import Document
-from memtend.text.links import WIKILINK, find_links, linked_path, target_group
+from memtend.text.links import find_links, linked_path, target_group, wikilinks_in
 from memtend.text.names import slug, stem_of
 
 _EXTERNAL = re.compile(r"[A-Za-z][\w+.-]*:|//")
@@ -44,7 +44,7 @@ def bare_name(name: str) -> str:
 
 def names_in(text: str) -> list[str]:
     """Each name of a list such as `[kim, uma]` or `[[kim]], [[uma]]`. A comma alone makes none, as in `Acme, Inc.`"""
-    links = [link[0] for link in re.finditer(WIKILINK, text)]
+    links = wikilinks_in(text)
     if len(links) > 1:
         return links
     is_list = not links and "," in text and (text.startswith("[") or all("/" in part for part in text.split(",")))

@@ -1,32 +1,17 @@
-"""The text of a boot, and what each part of it costs."""
+"""The text of a boot."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import groupby
 
-from memtend.checks.sizes import estimate_tokens
 from memtend.memory.markdown.outline import fold_title
 from memtend.recall.passages import Passage, PassageKind
-from memtend.text.boot_frame import FIRST_LINE, LAST_LINE
+from memtend.text.boot_frame import LAST_LINE, OPENING, fact_line, left_out_count
 from memtend.text.lines import one_line
 
-OPENING = (
-    FIRST_LINE,
-    "The person, AGENTS.md and the repository outrank this memory.",
-    "For more, use `memtend recall`; cite a fact's file when you rely on it.",
-)
 _PLAIN_SECTIONS = ("", "facts", "rules", "lessons", "corrections")
-_UNSURE_ORIGINS = ("inferred", "derived")
-_PIECE = re.compile(r"[A-Za-z]{1,10}|\d{1,3}|[!-/:-@\[-`{-~]{1,2}|[^ \t]")
 _FRAME_OPENER = re.compile(r"\[(?=\s*memtend memory)", re.IGNORECASE)
-
-
-def cost(*lines: str) -> float:
-    """Tokens, erring high: paths, hashes, Greek and emoji take more than their length suggests."""
-    text = "".join(f"{line}\n" for line in lines)
-    beyond_the_bmp = 0 if text.isascii() else sum(character > "\uffff" for character in text)
-    return max(estimate_tokens(text), len(_PIECE.findall(text)) + beyond_the_bmp * 2)
 
 
 def file_heading(passage: Passage, prefix: str) -> str:
@@ -43,14 +28,13 @@ def passage_lines(passage: Passage) -> list[str]:
     text = _disarmed(passage.text)
     if not passage.is_fact:
         return [f" {line}" if line.startswith("#") else line for line in text.split("\n")]
-    doubt = f" ({passage.origin})" if passage.origin in _UNSURE_ORIGINS else ""
-    return [f"{'  ' if passage.is_nested else ''}- {text}{doubt}"]
+    return [fact_line(text, passage.origin, is_nested=passage.is_nested)]
 
 
 def left_out_line(left_out: Mapping[PassageKind, int], *, by_kind: bool) -> str:
     if by_kind:
         return f"Left out: {', '.join(f'{kind} {count}' for kind, count in left_out.items())}."
-    return f"Left out: {sum(left_out.values())} more."
+    return left_out_count(sum(left_out.values()))
 
 
 def render(passages: Sequence[Passage], closing: str, prefix: str) -> str:

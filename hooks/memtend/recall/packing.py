@@ -2,20 +2,20 @@
 
 import math
 from collections import Counter, deque
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 
 from memtend.errors import MemtendError
 from memtend.memory.config.settings import HalfLives
 from memtend.recall import boot_text
-from memtend.recall.boot_text import cost
 from memtend.recall.passages import Passage, PassageKind
 from memtend.recall.ranking import Hit
-from memtend.text.boot_frame import LAST_LINE
+from memtend.text.boot_frame import LAST_LINE, OPENING
+from memtend.text.token_estimate import estimate_tokens
 
-# In the order of printing. A person approved every line of core, so its share is of the whole, and the others'
-# of what core leaves. What a kind does not use goes to the rest.
+# In the order of printing. A person approved every line of core, so it is held to its share only if it cannot fit
+# whole. The others' shares are of what core leaves. What a kind does not use goes to the rest.
 SHARES = {
     PassageKind.CORE: 0.80,
     PassageKind.CORRECTION: 0.15,
@@ -31,6 +31,7 @@ _RECENCY_WEIGHT = 0.4
 _RECENCY_HALF_LIFE_DAYS = 30
 _SECOND_RANK = 0.6  # the worth of a fact that is shared, an entity's, or from an imported document
 _MISSES_TO_GIVE_UP = 50
+_ENDLESS_ROOM = 10**9
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,19 +65,21 @@ def best_first(candidates: Sequence[Hit], half_lives: HalfLives, today: date) ->
 
 def pack(passages: Sequence[Passage], totals: Mapping[PassageKind, int], budget: int, prefix: str) -> Boot:
     """`passages` come best first; `totals` counts them by share, with those that were not worth fetching."""
-    room = budget - cost(*boot_text.OPENING, LAST_LINE)
+    room = budget - estimate_tokens(*OPENING, LAST_LINE)
     chosen = _choose(passages, room, prefix)
     closing = ""
     if _left_out(chosen, totals):
-        by_kind = cost(boot_text.left_out_line(totals, by_kind=True)) <= room / 4
-        room -= cost(boot_text.left_out_line(totals, by_kind=by_kind))
+        spare = room - _core_tokens(passages, prefix)  # the longer closing line must not push out a core that fits
+        longer = estimate_tokens(boot_text.left_out_line(totals, by_kind=True))
+        by_kind = longer <= room / 4 and not 0 <= spare < longer
+        room -= estimate_tokens(boot_text.left_out_line(totals, by_kind=by_kind))
         chosen = _choose(passages, room, prefix)
         closing = boot_text.left_out_line(_left_out(chosen, totals), by_kind=by_kind)
     if room < 0:
         remedy = f"Allow at least {math.ceil(budget - room)}, with --tokens or `budgets.boot_tokens`."
         raise MemtendError(f"{budget} tokens cannot hold even the opening and closing lines", remedy)
     text = boot_text.render(_in_reading_order(chosen), closing, prefix)
-    return Boot(text, math.ceil(cost(text)), _left_out(chosen, totals))
+    return Boot(text, math.ceil(estimate_tokens(text)), _left_out(chosen, totals))
 
 
 class _Basket:
@@ -93,7 +96,8 @@ class _Basket:
         file = boot_text.file_heading(passage, self._prefix)
         texts = filter(None, (file, boot_text.section_heading(passage)))
         headings = {(share_of(passage.kind), file, text) for text in texts} - self._headings
-        price = cost(*boot_text.passage_lines(passage)) + sum(cost(text) for _, _, text in headings)
+        price = estimate_tokens(*boot_text.passage_lines(passage))
+        price += sum(estimate_tokens(text) for _, _, text in headings)
         if self.room - price < keeping:
             return False
         self.room -= price
@@ -108,11 +112,18 @@ class _Basket:
             queue.popleft()
 
 
+def _core_tokens(passages: Iterable[Passage], prefix: str) -> float:
+    basket = _Basket(_ENDLESS_ROOM, prefix)
+    basket.fill(deque(passage for passage in passages if passage.kind is PassageKind.CORE), _ENDLESS_ROOM)
+    return _ENDLESS_ROOM - basket.room
+
+
 def _choose(passages: Sequence[Passage], room: float, prefix: str) -> list[Passage]:
     basket = _Basket(room, prefix)
     queues = {kind: deque(p for p in passages if share_of(p.kind) is kind) for kind in SHARES}
     core = queues.pop(PassageKind.CORE)
-    basket.fill(core, room * SHARES[PassageKind.CORE])
+    core_fits = _core_tokens(core, prefix) <= room
+    basket.fill(core, room if core_fits else room * SHARES[PassageKind.CORE])
     beside_core = basket.room
     for kind, queue in queues.items():
         basket.fill(queue, beside_core * SHARES[kind])

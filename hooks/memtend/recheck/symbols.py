@@ -110,9 +110,7 @@ def _judge(history: History, mention: Mention, written: int, files: list[str]) -
 
 def _renamed_to(history: History, mention: Mention, kind: MentionKind, step: int, path: str) -> str:
     """The one new name that took the old one's place in the code. It is likely, and never certain."""
-    before, after, now = (
-        (history.content_at(path, state) or b"").decode(errors="replace") for state in (step + 1, step, 0)
-    )
+    before, after, now = (decode(history.content_at(path, state) or b"") for state in (step + 1, step, 0))
     old = rf"\b{mention.text}\b"
     old_lines, new_lines = ([line.strip() for line in text.splitlines()] for text in (before, after))
     # Many definitions open alike, so a symbol must also go on as it did.

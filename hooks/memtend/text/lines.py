@@ -19,8 +19,8 @@ _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
 def decode(raw: bytes) -> str:
-    """The text with `\\n` line ends. Bytes that are not Unicode are read as Windows-1252, so they can be scanned."""
-    mark, encoding = _encoding(raw)
+    """A file's text with `\\n` line ends. Bytes that are not Unicode are read as Windows-1252, so none is lost."""
+    mark, encoding = encoding_of(raw)
     try:
         text = raw[len(mark) :].decode(encoding)
     except UnicodeDecodeError:
@@ -28,6 +28,11 @@ def decode(raw: bytes) -> str:
     if "\r" not in text:
         return text
     return text.replace("\r\n", "\n") if "\n" in text else text.replace("\r", "\n")
+
+
+def output_text(raw: bytes) -> str:
+    """What a program or a server wrote."""
+    return raw.decode(errors="replace")
 
 
 def split_lines(text: str) -> list[str]:
@@ -40,7 +45,7 @@ def split_lines(text: str) -> list[str]:
 
 def is_editable(raw: bytes) -> bool:
     """Whether the file can be written back with no loss."""
-    mark, encoding = _encoding(raw)
+    mark, encoding = encoding_of(raw)
     try:
         return "\x00" not in raw[len(mark) :].decode(encoding)
     except UnicodeDecodeError:
@@ -49,7 +54,7 @@ def is_editable(raw: bytes) -> bool:
 
 def splice(raw: bytes, start: int, stop: int, lines: Sequence[str]) -> bytes:
     """Put `lines` in place of lines `start` to `stop`, counted from 0. Every other byte stays."""
-    mark, encoding = _encoding(raw)
+    mark, encoding = encoding_of(raw)
     text = raw[len(mark) :].decode(encoding)
     separator = "\r" if "\r" in text and "\n" not in text else "\n"
     line_end = "\r\n" if text.count("\r\n") * 2 > text.count("\n") else separator
@@ -89,7 +94,8 @@ def digest(*parts: str, length: int = 12) -> str:
     return hashlib.sha256("\x00".join(parts).encode(errors="surrogatepass")).hexdigest()[:length]
 
 
-def _encoding(raw: bytes) -> tuple[bytes, str]:
+def encoding_of(raw: bytes) -> tuple[bytes, str]:
+    """The BOM, and the encoding that it names. Nothing is guessed."""
     if raw[:1] in b"\xef\xff\xfe\x00":
         for mark, encoding in _MARKS:
             if raw.startswith(mark):

@@ -26,6 +26,10 @@ def find_links(line: str) -> Iterator[re.Match[str]]:
     return filter(target_group, re.finditer(_IN_PROSE, line))
 
 
+def wikilinks_in(text: str) -> list[str]:
+    return [link[0] for link in re.finditer(WIKILINK, text)]
+
+
 def with_targets(text: str, resolve: Callable[[str], str | None]) -> str:
     """The text with each target that `resolve` knows replaced."""
     for link in reversed(list(find_links(text))):

@@ -11,6 +11,7 @@ from memtend.adapters.forges.address import ForgeAddress, host_and_repository
 from memtend.adapters.forges.forge import Forge
 from memtend.adapters.git.repository import Git
 from memtend.errors import MemtendError
+from memtend.text.lines import output_text
 
 ORIGIN = "origin"
 TIMEOUT_SECONDS = 600
@@ -116,14 +117,14 @@ class Remote:
         self._talk("push", "--dry-run", "--no-verify", ORIGIN, f"HEAD:refs/heads/{branch}", doing="push to")
 
     def _refs(self, *patterns: str) -> dict[str, str]:
-        listing = self._talk("ls-remote", ORIGIN, *patterns).stdout.decode(errors="replace")
+        listing = output_text(self._talk("ls-remote", ORIGIN, *patterns).stdout)
         return {ref: commit for commit, ref in re.findall(r"(\w+)\t(\S+)", listing)}
 
     def _fetch(self, *refs: str, depth: int | None = None) -> list[str]:
         """The tip of each."""
         limit = [f"--depth={depth}"] if depth and self.git.is_shallow() else []
         self._talk("fetch", "--quiet", "--no-tags", "--no-recurse-submodules", *limit, ORIGIN, *refs)
-        fetched = (self.git.git_dir / "FETCH_HEAD").read_bytes().decode(errors="replace")
+        fetched = output_text((self.git.git_dir / "FETCH_HEAD").read_bytes())
         return [line.split()[0] for line in fetched.splitlines()[: len(refs)]]
 
     def _talk(self, *args: str, doing: str = "read") -> subprocess.CompletedProcess[bytes]:
@@ -141,6 +142,6 @@ class Remote:
 def said_by(done: subprocess.CompletedProcess[bytes]) -> str:
     """Git's and the server's words on one line, without the credentials that a URL may hold."""
     verdicts = re.findall(rb"(?m)^!\t.*\t(.*)$", done.stdout)
-    lines = b"\n".join([done.stderr, *verdicts]).decode(errors="replace").splitlines()
+    lines = output_text(b"\n".join([done.stderr, *verdicts])).splitlines()
     telling = (line.removeprefix("remote:").strip() for line in lines if "failed to push some refs" not in line)
     return re.sub(r"://[^/\s]*@", "://", " ".join(dict.fromkeys(filter(None, telling))))[:400]

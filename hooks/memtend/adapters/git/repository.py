@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from memtend.errors import MemtendError
+from memtend.text.lines import output_text
 
 # Git hands these to hooks relative to the hook's folder, and we run from the repository's root.
 _PATH_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")
@@ -89,12 +90,12 @@ class Git:
         return done.stdout
 
     def text(self, *args: str, stdin: bytes = b"") -> str:
-        return self.run(*args, stdin=stdin).decode(errors="replace").strip()
+        return output_text(self.run(*args, stdin=stdin)).strip()
 
     def answer(self, *args: str) -> str | None:
         """The output, or None when git says no."""
         done = self.attempt(*args)
-        return None if done.returncode else done.stdout.decode(errors="replace").strip()
+        return None if done.returncode else output_text(done.stdout).strip()
 
     def paths(self, *args: str, stdin: bytes = b"") -> list[str]:
         """The fields of a command that was given `-z`."""
@@ -215,6 +216,6 @@ def nul_list(items: Iterable[str]) -> bytes:
 
 def complaint(done: subprocess.CompletedProcess[bytes]) -> str:
     """What git said was wrong, on one line."""
-    lines = [line.strip() for line in done.stderr.decode(errors="replace").splitlines() if line.strip()]
+    lines = [line.strip() for line in output_text(done.stderr).splitlines() if line.strip()]
     errors = [line.partition(": ")[2] for line in lines if line.startswith(("fatal:", "error:"))]
     return (errors or lines or [f"exit code {done.returncode}"])[0].rstrip(".")

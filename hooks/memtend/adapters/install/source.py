@@ -14,6 +14,7 @@ from urllib.parse import urlsplit, urlunsplit
 from memtend.adapters.forges.address import host_and_repository
 from memtend.adapters.git.repository import Git
 from memtend.errors import MemtendError
+from memtend.text.lines import output_text
 from memtend.version import __version__
 
 LOOKUP_SECONDS = 15
@@ -90,6 +91,6 @@ def _source(url: str, revision: str) -> InstallSource:
 
 def _commit_at(url: str, revision: str) -> str:
     done = Git.discover().attempt("ls-remote", "--", url, revision, f"{revision}^{{}}", timeout=LOOKUP_SECONDS)
-    commits = {name: commit for commit, name in re.findall(r"(\w+)\t(\S+)", done.stdout.decode(errors="replace"))}
+    commits = {name: commit for commit, name in re.findall(r"(\w+)\t(\S+)", output_text(done.stdout))}
     names = (f"refs/tags/{revision}^{{}}", f"refs/tags/{revision}", f"refs/heads/{revision}", revision)
     return next((commits[name] for name in names if name in commits), "")

@@ -20,11 +20,11 @@ from memtend.capture.skips import Reason
 from memtend.errors import MemtendError
 from memtend.memory.config.settings import Endpoint, ModelRole
 from memtend.safety.secrets.scanner import mask_secrets
-from memtend.text.lines import one_line
+from memtend.text.lines import one_line, output_text
+from memtend.text.token_estimate import estimate_tokens
 
 _CONNECT_SECONDS = 5
 _LARGEST_REPLY = 50_000_000
-_BYTES_A_TOKEN = 4
 
 
 class ModelFailure(MemtendError):
@@ -77,13 +77,13 @@ class Model:
             raise self._failure("is not trusted", f"If you trust that machine, run `memtend trust {self.name}`.")
         if self._outage:
             raise self._outage
-        content = json.dumps(request.body, ensure_ascii=False).encode(errors="replace")
-        estimate = len(content) // _BYTES_A_TOKEN
+        content = json.dumps(request.body, ensure_ascii=False)
+        estimate = int(estimate_tokens(content))
         if not model_quota.reserve(self.endpoint, estimate, self._today):
             remedy = "Run it again tomorrow, or raise `daily_tokens`."
             raise self._failure("has too little of today's quota left", remedy, reason=Reason.QUOTA_GUARD)
         try:
-            reply = self._post(request.url, content)
+            reply = self._post(request.url, content.encode(errors="replace"))
         except ModelFailure as failure:
             # One that is down, slow or rate-limited is left alone for the rest of this run.
             self._outage = failure
@@ -129,7 +129,7 @@ class Model:
         raise self._failure(f"needs a key, and {variable} is not set", "Set it, or remove `api_key_env`.")
 
     def _refusal(self, status: int, body: bytes) -> ModelFailure:
-        said = one_line(mask_secrets(body[:4000].decode(errors="replace")))[:200]
+        said = one_line(mask_secrets(output_text(body[:4000])))[:200]
         if status == httpx.codes.PAYMENT_REQUIRED or "insufficient_quota" in said:
             return self._failure("has no quota left", "Run it again when it has.", reason=Reason.QUOTA_GUARD)
         if status == httpx.codes.TOO_MANY_REQUESTS:

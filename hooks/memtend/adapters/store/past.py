@@ -13,6 +13,7 @@ from memtend.adapters.store.trees import StoredTree, Tree, WorkTree
 from memtend.errors import MemtendError
 from memtend.recheck.history import Log, PastChange, Rename
 from memtend.recheck.stale import Cause
+from memtend.text.lines import output_text
 
 _BATCH = 1000  # files held in memory at once
 _CERTAIN_SIMILARITY = 80
@@ -118,7 +119,7 @@ class Past:
             self._on_branch[step, path] = self._git.answer(*_LOG, "-1", _FORMAT, *branch)
         described = self._on_branch.get((step, path)) or self._commits[step]
         commits, day, subject = f"{described}\n".split("\n")[:3]
-        return Cause(commits.split()[0], os.fsencode(subject).decode(errors="replace"), day)
+        return Cause(commits.split()[0], output_text(os.fsencode(subject)), day)
 
     def _commit_and_parents(self, step: int) -> list[str]:
         return self._commits[step].partition("\n")[0].split(" ")

@@ -1,6 +1,5 @@
 """Stream records out of transcript files, holding one at a time however large the file is."""
 
-import codecs
 import io
 import json
 from collections.abc import Callable, Iterator
@@ -12,6 +11,7 @@ import ijson
 
 from memtend.agents.transcripts.turns import Record
 from memtend.errors import MemtendError
+from memtend.text.lines import encoding_of
 
 # Parsing takes several times a record's size, and one this large is an image or a dump, not speech.
 LONGEST_RECORD = 8_000_000
@@ -55,8 +55,9 @@ class TextFile(RecordSource):
     @contextmanager
     def open(self) -> Iterator[TextIO]:
         with self.path.open("rb") as raw:
-            is_wide = raw.peek(2)[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-            yield io.TextIOWrapper(raw, encoding="utf-16" if is_wide else "utf-8-sig", errors="replace")
+            mark, encoding = encoding_of(raw.peek(4))
+            raw.read(len(mark))
+            yield io.TextIOWrapper(raw, encoding=encoding, errors="replace")
 
 
 class JsonLines(TextFile):

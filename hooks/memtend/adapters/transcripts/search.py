@@ -10,6 +10,7 @@ from pathlib import Path
 from memtend.adapters.transcripts import opencode_store
 from memtend.adapters.transcripts.files import JsonLines
 from memtend.agents.transcripts.turns import mapping, string
+from memtend.text.lines import decode
 
 _RECORDS_TO_TRY = 50
 
@@ -55,7 +56,7 @@ def _gemini(root: Path) -> Iterator[Path]:
     digest = hashlib.sha256(os.fsencode(root)).hexdigest()
     for project in (_home("GEMINI_CLI_HOME", "") / ".gemini").glob("tmp/*"):
         marker = project / ".project_root"
-        owner = marker.read_text(encoding="utf-8", errors="replace").strip() if marker.is_file() else ""
+        owner = decode(marker.read_bytes()).strip() if marker.is_file() else ""
         for path in project.glob("chats/session-*.json*"):
             if project.name == digest or ran_in(root, owner) or digest in _opening(path):
                 yield path

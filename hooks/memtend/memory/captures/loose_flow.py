@@ -18,9 +18,10 @@ from memtend.memory.captures.loose_values import (
     unquoted,
 )
 from memtend.memory.faults import Fault, Unreadable
+from memtend.text.links import WIKILINK
 
 _PUNCTUATION = re.compile(r"[,\[\]{}()]|(?<=\s)(?:opened|closed):")
-_WIKILINK = re.compile(r"\[\[[^\[\],]+\]\]")
+_WIKILINK = re.compile(rf"(?![^\],]*+,){WIKILINK}")  # with a comma, it is a list in a list
 
 
 class Flow:

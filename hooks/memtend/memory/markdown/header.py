@@ -11,10 +11,11 @@ from memtend.memory.faults import Fault, Unreadable
 from memtend.memory.markdown.header_span import FIELD, header_span
 from memtend.text.dates import date_in
 from memtend.text.lines import unquote
+from memtend.text.links import WIKILINK, wikilinks_in
 
 _NEEDS_QUOTES = re.compile(r"""^([ \t]*[\w-]+:[ \t]+)(?![\["'{|>&#])(?=[*@`%!]|.*:(?: |$))(.+)$""", re.MULTILINE)
 _PARTLY_QUOTED = re.compile(r"""^([ \t]*[\w-]+:[ \t]+)((?:"[^"\\\n]*+"|'[^'\n]*+')[ \t]*+[^\s#].*)$""", re.MULTILINE)
-_BARE_LINKS = re.compile(r"^([ \t]*[\w-]+:[ \t]+)(\[\[[^\[\]]+\]\](?:[, ]+\[\[[^\[\]]+\]\])+)[ \t]*$", re.MULTILINE)
+_BARE_LINKS = re.compile(rf"^([ \t]*[\w-]+:[ \t]+)((?:{WIKILINK}(?:[, ]+(?=\[))?){{2,}})[ \t]*$", re.MULTILINE)
 _HASHTAGS = re.compile(r"^([ \t]*[\w-]+:[ \t]+)\[((?:[ ,]*+#?[\w/-]++)++) *\]", re.MULTILINE)
 _PLACEHOLDER = re.compile(r"^([ \t]*[\w-]+:[ \t]+)\{\{.*\}\}", re.MULTILINE)
 _PLAIN_VALUE = re.compile(r"[^\W_][\w .@/()'+&-]*(?<! )")
@@ -96,7 +97,7 @@ def _load(text: str, first_line: int) -> dict[str, Any]:
 
 def _quote_what_agents_leave_bare(text: str) -> str:
     text = _PLACEHOLDER.sub(r"\1", text)
-    text = _BARE_LINKS.sub(lambda found: found[1] + json.dumps(re.findall(r"\[\[.+?\]\]", found[2])), text)
+    text = _BARE_LINKS.sub(lambda found: found[1] + json.dumps(wikilinks_in(found[2])), text)
     text = _HASHTAGS.sub(lambda found: found[1] + json.dumps(re.split(r" *, *", found[2].strip())), text)
     for pattern in (_PARTLY_QUOTED, _NEEDS_QUOTES):
         text = pattern.sub(lambda found: found[1] + json.dumps(found[2].rstrip(), ensure_ascii=False), text)

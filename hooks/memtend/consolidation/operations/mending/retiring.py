@@ -7,6 +7,7 @@ from memtend.memory import layout
 from memtend.memory.document import Document
 from memtend.memory.restamp import nested_lines
 from memtend.text.lines import indent_of
+from memtend.text.links import LINK
 
 _GONE = "\0"  # stands for a mention, with the command or link around it
 _MOST_WORDS = 10  # of a plain statement
@@ -35,7 +36,10 @@ def is_only_about_the_gone(passage: FactLines, document: Document) -> bool:
         return False
     for mention in passage.mentions:
         name = rf"{_RUNNER}?(?:@|\./)?{re.escape(mention.text)}(?:\(\)|/)?"
-        text = re.sub(rf"\[[^\[\]]*\]\({name}\)|`{name}`|{name}", _GONE, text)
+        for link in list(re.finditer(LINK, text)):
+            if re.fullmatch(name, link["angled"] or link["plain"] or ""):
+                text = text.replace(link[0], _GONE)
+        text = re.sub(rf"`{name}`|{name}", _GONE, text)
     text = re.sub(rf"{_GONE}(?:(?:,|,? and|,? or| /) {_GONE})+", _GONE, text)
     if entry := _ENTRY.fullmatch(text):
         return _says_one_thing(entry[1], _MOST_WORDS_OF_AN_ENTRY)
