@@ -13,7 +13,7 @@ from unittest import mock
 from memtend.adapters.index.local_model import is_installed
 from memtend.adapters.store.workspace import open_workspace
 from memtend.commands.recall import recall
-from memtend.text.english import STOP_WORDS
+from memtend.text.english import COMMON_WORDS
 from memtend.text.names import stem_of, title_of
 from tests.support.repo import Repo
 
@@ -43,7 +43,7 @@ def plain_bm25(files):
         database.executemany("INSERT INTO facts VALUES (?, ?)", [(name, text) for _, text in facts])
 
     def search(question):
-        match = " OR ".join(f'"{word}"' for word in re.findall(r"\w+", question.lower()) if word not in STOP_WORDS)
+        match = " OR ".join(f'"{word}"' for word in re.findall(r"\w+", question.lower()) if word not in COMMON_WORDS)
         return [text for (text,) in database.execute("SELECT text FROM facts(?) ORDER BY rank LIMIT 10", (match,))]
 
     return search

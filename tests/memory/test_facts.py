@@ -2,7 +2,8 @@ from datetime import date
 
 import pytest
 
-from memtend.matching.sameness import restates, same_fact
+from memtend.matching.rules import restates
+from memtend.matching.sameness import same_fact
 from memtend.memory.document import Document
 from memtend.text.dates import BadDate, parse_date
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Mapping
 
-from memtend.matching.sameness import normalized_tokens
 from memtend.text.sentences import prose_lines, split_line
+from memtend.text.words import normalized_tokens
 
 
 class Instructions:

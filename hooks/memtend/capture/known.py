@@ -7,7 +7,7 @@ from datetime import date
 from memtend.capture.instructions import Instructions
 from memtend.matching.index import FactGroup, FactIndex
 from memtend.matching.lookup import look_up
-from memtend.matching.sameness import content_words, same_fact
+from memtend.matching.sameness import same_fact
 from memtend.memory import archive, layout
 from memtend.memory.captures.items import CapturedFact, Item, TypedOperation
 from memtend.memory.captures.reader import read_captures
@@ -20,6 +20,7 @@ from memtend.memory.snapshot import Snapshot
 from memtend.safety.provenance import says_source_derived
 from memtend.text.dates import date_in
 from memtend.text.names import fold_key, slug, stem_of
+from memtend.text.stems import content_words
 
 PROJECT = "project"
 USER = "user"

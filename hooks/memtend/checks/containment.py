@@ -7,11 +7,11 @@ from memtend.checks.change import Change
 from memtend.checks.fact_changes import FactChanges
 from memtend.checks.finding import Finding
 from memtend.checks.leaks import is_redaction, leaking_lines
-from memtend.matching.sameness import normalized_tokens
 from memtend.memory import layout
 from memtend.memory.document import Document
 from memtend.memory.facts.fact import Fact
 from memtend.safety.provenance import Provenance, names_a_source
+from memtend.text.words import normalized_tokens
 
 _APPROVE = "Stage it and run `memtend approve --staged` if you vouch for it"
 

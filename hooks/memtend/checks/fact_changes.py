@@ -6,10 +6,11 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from memtend.checks.change import Change
-from memtend.matching.sameness import Gist, content_words, normalized_tokens
 from memtend.memory import layout
 from memtend.memory.document import Document
 from memtend.memory.facts.fact import Fact, Identity
+from memtend.text.stems import content_words
+from memtend.text.words import Tokens, normalized_tokens
 
 _MOST_COMPARED = 50
 
@@ -42,12 +43,11 @@ class FactChanges:
         """The new fact that is this one rewritten: the same words with another bracket, or the reverse."""
         if same_words := self.restatements(fact):
             return next((other for other in same_words if other.date or not other.is_readable), None)
-        words = content_words(fact.text)
         same_day = self._brought_by_day.get(fact.date, []) if fact.date else []
         place = bisect_left(same_day, (fact.path, fact.line), key=lambda new: (new.path, new.line))
         around = same_day[max(place - _MOST_COMPARED, 0) : place + _MOST_COMPARED]
         nearest = sorted(around, key=lambda new: (new.path != fact.path, abs(new.line - fact.line)))
-        return next((other for other in nearest if _is_rewording(fact, words, other)), None)
+        return next((other for other in nearest if _is_rewording(fact, other)), None)
 
     def is_on_record(self, fact: Fact) -> bool:
         """Whether files that the change leaves alone already keep it. Asked only on the way to an error."""
@@ -60,7 +60,7 @@ class FactChanges:
         return {self.identity(fact) for fact in _facts_in(after.documents_at(keeping))}
 
     @cached_property
-    def _brought_by_words(self) -> dict[Gist, list[Fact]]:
+    def _brought_by_words(self) -> dict[Tokens, list[Fact]]:
         grouped = defaultdict(list)
         for fact in self.brought:
             grouped[normalized_tokens(fact.text)].append(fact)
@@ -88,10 +88,10 @@ def _facts_in(documents: Iterable[Document]) -> list[Fact]:
     ]
 
 
-def _is_rewording(fact: Fact, words: frozenset[str], other: Fact) -> bool:
+def _is_rewording(fact: Fact, other: Fact) -> bool:
     if fact.key and fact.key == other.key:
         return True
     if (fact.path, fact.line, fact.source) == (other.path, other.line, other.source):
         return True
-    other_words = content_words(other.text)
+    words, other_words = content_words(fact.text), content_words(other.text)
     return len(words & other_words) * 2 >= max(min(len(words), len(other_words)), 1)

@@ -8,13 +8,15 @@ from memtend.checks.approvals import Approvals
 from memtend.checks.change import Change
 from memtend.checks.fact_changes import FactChanges
 from memtend.checks.finding import Finding
-from memtend.matching.sameness import content_words, normalized_tokens, prefilter_token, same_specifics, without_subject
+from memtend.matching.sameness import prefilter_token, same_specifics, without_subject
 from memtend.memory import layout
 from memtend.memory.document import Document
 from memtend.memory.facts.fact import Fact
 from memtend.memory.facts.trust import TRUST, origin_named
 from memtend.memory.snapshot import Snapshot
 from memtend.safety.provenance import Provenance, says_source_derived
+from memtend.text.stems import content_words
+from memtend.text.words import normalized_tokens
 
 _RULE = "policy/origin-raised"
 _FEW = 50

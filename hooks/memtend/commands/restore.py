@@ -6,13 +6,13 @@ from memtend.adapters.store.workspace import Workspace
 from memtend.capture.result import CaptureResult
 from memtend.commands.capture import Recorder
 from memtend.errors import MemtendError
-from memtend.matching.sameness import normalized_tokens
 from memtend.memory import layout
 from memtend.memory.captures.items import CapturedFact
 from memtend.memory.facts.fact import Fact
 from memtend.memory.snapshot import Snapshot
 from memtend.recall.history import facts_named
 from memtend.safety.provenance import says_source_derived
+from memtend.text.words import normalized_tokens
 
 _MOST_LISTED = 5
 

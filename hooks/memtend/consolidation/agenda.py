@@ -17,7 +17,8 @@ from memtend.consolidation.intake.pending import Intake
 from memtend.consolidation.operations.promote.grouping import ENTITY_TAGS, ready_groups
 from memtend.consolidation.operations.promote.plan import unheld_corrections
 from memtend.consolidation.pending_item import PendingItem, is_source_derived
-from memtend.matching.sameness import contradicts, same_fact, same_specifics
+from memtend.matching.rules import contradicts
+from memtend.matching.sameness import same_fact, same_specifics
 from memtend.memory import layout
 from memtend.memory.captures.items import CapturedCorrection, CapturedFact, TypedOperation
 from memtend.memory.snapshot import Snapshot

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from functools import cached_property
 
-from memtend.matching.sameness import content_words, same_fact
+from memtend.matching.sameness import same_fact
 from memtend.memory.facts.reader import parse_fact
 from memtend.memory.snapshot import Snapshot
 from memtend.safety.provenance import says_source_derived
+from memtend.text.stems import content_words
 
 _SIGNS_OF_A_MARK = ("source_derived", "://", "sources", "tool:", "www.")
 _FEWEST_WORDS = 3

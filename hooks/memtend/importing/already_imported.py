@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 
 from memtend.importing.blocks import Block, BlockKind
-from memtend.matching.sameness import Gist, normalized_tokens
 from memtend.memory.document import Document
 from memtend.memory.facts.fact import Fact
 from memtend.memory.snapshot import Snapshot
+from memtend.text.words import Tokens, normalized_tokens
 
 
 class AlreadyImported:
@@ -29,7 +29,7 @@ class AlreadyImported:
         return tuple(line for line in block.lines if line.strip() and line.strip() not in self._lines)
 
 
-def essence(fact: Fact) -> tuple[str, Gist]:
+def essence(fact: Fact) -> tuple[str, Tokens]:
     """A merge of entities redirects links, so a link's target is left out."""
     key, text, *_ = fact.identity(lambda _: "link")
     return key, normalized_tokens(text)

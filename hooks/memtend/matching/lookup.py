@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from memtend.matching.sameness import mentions, normalized_tokens, same_fact
+from memtend.matching.sameness import mentions, same_fact
 from memtend.memory.document import Document
 from memtend.memory.facts.fact import Fact
 from memtend.text.lines import nfc
 from memtend.text.names import fold_key
+from memtend.text.words import normalized_tokens
 
 
 @dataclass(frozen=True, slots=True)

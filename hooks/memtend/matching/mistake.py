@@ -3,10 +3,11 @@
 import re
 
 from memtend.matching.contrast import label_of
-from memtend.matching.sameness import content_words, mentions, specifics, without_subject
-from memtend.matching.topic import replaced_words, roots, value_of
+from memtend.matching.sameness import mentions, specifics, without_subject
+from memtend.matching.topic import replaced_words, value_of
 from memtend.memory.facts.fact import Fact
 from memtend.text.names import stem_of
+from memtend.text.stems import content_words
 
 _OMISSION = re.compile(r"(?i)\b(?:only|besides|forgot|missed|omitted|left (?:out|off)|nur)\b")
 
@@ -15,11 +16,13 @@ class Mistake:
     def __init__(self, text: str, lesson: Fact) -> None:
         self._text = text
         self._lesson = without_subject(lesson.text, lesson.path)
-        self._subject = roots(f"{stem_of(lesson.path).replace('-', ' ')} she he her his him")
-        self._taught = roots(lesson.text) - self._subject
-        self._said = roots(text) - self._subject
+        self._subject = content_words(f"{stem_of(lesson.path).replace('-', ' ')} she he her his him")
+        self._taught = content_words(lesson.text) - self._subject
+        self._said = content_words(text) - self._subject
         self._wrong_specifics = [
-            word for word in specifics(text) if not mentions(lesson.text, word) and not roots(word) & self._subject
+            word
+            for word in specifics(text)
+            if not mentions(lesson.text, word) and not content_words(word) & self._subject
         ]
 
     @property
@@ -29,7 +32,7 @@ class Mistake:
 
     def touches(self, fact: Fact) -> bool:
         """Whether it repeats something of the fact that the lesson does not."""
-        repeated = roots(fact.statement) & self._said - self._taught
+        repeated = content_words(fact.statement) & self._said - self._taught
         return len(repeated) > 1 or bool(self._held_by(fact)) or self._quotes(fact) or self._is_swapped_in(fact)
 
     def names(self, fact: Fact) -> bool:
@@ -37,7 +40,7 @@ class Mistake:
         if self._is_swapped_in(fact):
             return True
         held = self._held_by(fact)
-        rest = roots(fact.statement) - self._subject - roots(" ".join(held))
+        rest = content_words(fact.statement) - self._subject - content_words(" ".join(held))
         topic = self._said & self._taught
         is_quoted = self._quotes(fact) or (len(held) > 1 and len(held) >= len(rest))
         if is_quoted and (not topic or topic & rest):

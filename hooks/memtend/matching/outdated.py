@@ -7,18 +7,18 @@ from memtend.matching.contrast import label_of
 from memtend.matching.index import FactGroup
 from memtend.matching.lookup import matching
 from memtend.matching.mistake import Mistake
-from memtend.matching.sameness import content_words, is_negative, mentions, same_fact, specifics
+from memtend.matching.sameness import mentions, same_fact, specifics
 from memtend.matching.topic import (
     adds_to,
     denies,
     is_aside,
     one_valued_topic,
     replaced_words,
-    roots,
     shares_only_a_word,
 )
 from memtend.memory.facts.fact import Fact
 from memtend.text.names import fold_key
+from memtend.text.stems import content_words, is_negative
 
 _MOST_DOUBTFUL = 5
 
@@ -66,12 +66,12 @@ def _by_name(name: str, group: FactGroup) -> list[Fact]:
 def _by_wrong_value(new: Fact, clues: Clues, group: FactGroup) -> Outdated | None:
     if not clues.wrong:
         return None
-    wrong = roots(clues.wrong)
-    topic = roots(group.plain(new.text)) - wrong - roots(clues.right)
+    wrong = content_words(clues.wrong)
+    topic = content_words(group.plain(new.text)) - wrong - content_words(clues.right)
     holding = [fact for fact in group.live if mentions(fact.text, clues.wrong)]
     if not holding:
         loosely = (fact for fact in group.live if _holds_loosely(fact.text, clues.wrong))
-        holding = [fact for fact in loosely if len(wrong) > 1 or topic & roots(group.plain(fact.statement))]
+        holding = [fact for fact in loosely if len(wrong) > 1 or topic & content_words(group.plain(fact.statement))]
     if clues.right and not mentions(clues.wrong, clues.right):
         holding = [fact for fact in holding if not mentions(fact.text, clues.right)]
     holding = [fact for fact in holding if not denies(group.plain(fact.text), clues.wrong)]

@@ -3,12 +3,13 @@
 import re
 
 from memtend.matching.contrast import label_of
-from memtend.matching.sameness import Gist, content_in_order, content_words, is_negative, mentions, without_subject
+from memtend.matching.sameness import mentions, without_subject
 from memtend.memory import layout
 from memtend.memory.facts.fact import Fact
 from memtend.text.dates import MONTHS, WEEKDAYS
+from memtend.text.stems import content_in_order, content_words, is_negative
+from memtend.text.words import Tokens
 
-_ROOT_LETTERS = 5
 _ADDITION = re.compile(r"(?i)\b(?:also|as well|in addition|auch|aussi|también|também)\b|\btoo\W*$")
 _PAST = re.compile(
     r"(?i)(?!based|located|hosted|stored|owned|managed|employed|deployed|used(?! to)|called|named|assigned|promoted"
@@ -31,11 +32,6 @@ _ONE_VALUED = re.compile(
     r"|(?:the )?([\w' -]{2,40}?) (?:is|are) (?:now )?(?-i:[A-Z\[])"
     rf"|(.{{2,60}}?) (?:{_CALENDAR})\b"
 )
-
-
-def roots(text: str) -> frozenset[str]:
-    """Its content words, cut so that "renews" and "renewal" meet."""
-    return frozenset(word[:_ROOT_LETTERS] if word.isalpha() else word for word in content_words(text))
 
 
 def adds_to(text: str) -> bool:
@@ -61,7 +57,9 @@ def is_aside(old: Fact, new: Fact) -> bool:
     ours, theirs = _STATEMENT.match(text), _STATEMENT.match(new.text)
     if layout.scope_of(old.path) == "semantic" or not (ours and theirs):
         return False
-    return bool(roots(theirs[1])) and not (roots(ours[1]) & roots(new.text) or roots(theirs[1]) & roots(old.statement))
+    return bool(content_words(theirs[1])) and not (
+        content_words(ours[1]) & content_words(new.text) or content_words(theirs[1]) & content_words(old.statement)
+    )
 
 
 def _is_an_exception(new: str, old: str) -> bool:
@@ -69,17 +67,19 @@ def _is_an_exception(new: str, old: str) -> bool:
     part = _OF_A_PART.match(new)
     if not part or _OF_THE_WHOLE.match(new) or not _OF_THE_WHOLE.match(old):
         return False
-    return bool(roots(part[1])) and roots(part[1]).isdisjoint(roots(old))
+    return bool(content_words(part[1])) and content_words(part[1]).isdisjoint(content_words(old))
 
 
 def shares_only_a_word(old: Fact, new: Fact, wrong: str) -> bool:
     """As "Wants a demo in March" does with "The renewal is in June, not March"."""
-    if len(roots(wrong)) > 1 or old.key or label_of(old.text)[0]:
+    if len(content_words(wrong)) > 1 or old.key or label_of(old.text)[0]:
         return False
-    own = roots(without_subject(old.text, old.path)) - roots(f"{wrong} from by as has")
+    own = content_words(without_subject(old.text, old.path)) - content_words(f"{wrong} from by as has")
     text = without_subject(new.text, new.path)
     is_mere_count = wrong.isdigit() and len(wrong) < 3
-    return not own & roots(text) and (bool(own) if is_mere_count else len(own) > 1 and bool(_STATEMENT.match(text)))
+    return not own & content_words(text) and (
+        bool(own) if is_mere_count else len(own) > 1 and bool(_STATEMENT.match(text))
+    )
 
 
 def one_valued_topic(text: str) -> str:
@@ -108,6 +108,6 @@ def replaced_words(old: str, new: str) -> frozenset[str]:
     return frozenset(gone if is_swap and is_negative(old) == is_negative(new) else ())
 
 
-def _shared_start(one: Gist, other: Gist) -> int:
+def _shared_start(one: Tokens, other: Tokens) -> int:
     pairs = enumerate(zip(one, other, strict=False))
     return next((index for index, (ours, theirs) in pairs if ours != theirs), min(len(one), len(other)))

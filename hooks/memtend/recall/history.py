@@ -3,7 +3,6 @@
 from dataclasses import dataclass, replace
 
 from memtend.matching.lookup import Matches, look_up, matching
-from memtend.matching.sameness import content_words
 from memtend.memory import layout
 from memtend.memory.document import Document
 from memtend.memory.facts.fact import Fact
@@ -11,6 +10,7 @@ from memtend.memory.facts.reader import parse_fact
 from memtend.memory.proposals import Proposal
 from memtend.memory.snapshot import Snapshot
 from memtend.memory.state.corrections import Correction
+from memtend.text.stems import content_words, stem_start
 
 _MOST_PARTIAL = 5
 
@@ -65,7 +65,7 @@ def _tends(proposal: Proposal, query: str) -> bool:
 def _with_all_words(query: str, documents: list[Document]) -> list[Fact]:
     """In any order, and with its file's title: "Mara title" names "Title: CTO" in her file."""
     wanted = content_words(query)
-    longest = max(wanted, key=len, default="")[:-1]  # a stem's last letter may not be the word's
+    longest = stem_start(max(wanted, key=len, default=""))
     likely = (document for document in documents if wanted and longest in f"{document.path}{document.text}".casefold())
     return [
         fact

@@ -13,7 +13,7 @@ from memtend.memory.snapshot import Snapshot
 from memtend.recall.kinds import is_searched
 from memtend.recall.passages import Passage, seal_of
 from memtend.recall.splitting import passages_of
-from memtend.recall.terms import text_terms
+from memtend.text.words import text_terms
 
 
 def pending_passages(snapshot: Snapshot, today: date) -> dict[str, list[Passage]]:

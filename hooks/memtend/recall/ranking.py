@@ -9,14 +9,14 @@ from datetime import date
 from memtend.memory import layout
 from memtend.memory.config.settings import HalfLives
 from memtend.recall.passages import Passage
-from memtend.recall.terms import text_terms
+from memtend.text.stems import stem
+from memtend.text.words import text_terms
 
 MEANING_WEIGHT = 0.6
 MIN_SIMILARITY = 0.25  # below this, a passage that shares no word with the query is about something else
 # The most that each can add to a score: enough to settle a near-tie, too little to lift a poor match.
 _RECENCY, _CONFIDENCE, _PROJECT = 0.04, 0.04, 0.02
 _RECENCY_HALF_LIFE_DAYS = 90
-_STEM_CHARS = 5
 _SENTENCE_END = re.compile(r"[.!?:。！？][\"')\]*]*$")
 
 
@@ -81,8 +81,8 @@ def focused(passage: Passage, terms: Sequence[str]) -> Passage:
     lines = passage.text.split("\n")
     if len(lines) == 1 or passage.is_pending:
         return passage
-    wanted = {term[:_STEM_CHARS] for term in terms}
-    matches = [len(wanted & {term[:_STEM_CHARS] for term in text_terms(line)}) for line in lines]
+    wanted = set(map(stem, terms))
+    matches = [len(wanted.intersection(map(stem, text_terms(line)))) for line in lines]
     start = matches.index(max(matches))
     while start and lines[start][:1].islower() and not _SENTENCE_END.search(lines[start - 1]):
         start -= 1

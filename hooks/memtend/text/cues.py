@@ -75,6 +75,11 @@ def has(cue: Cue, text: str) -> bool:
     return find(cue, text) is not None
 
 
+def count(cue: Cue, text: str) -> int:
+    folded = _fold(text)
+    return sum(len(_pattern(cue, script).findall(folded)) for script in _scripts_in(folded))
+
+
 def _scripts_in(text: str) -> list[str]:
     return ["latin"] if text.isascii() else [script for script, letter in _SCRIPTS.items() if letter.search(text)]
 

@@ -1,13 +1,20 @@
-"""What the Porter stemmer does not know about English: filler words and irregular forms."""
+"""What a stemmer does not know about English: filler words and irregular forms."""
 
+# These add nothing to a statement.
 STOP_WORDS = frozenset(
     """
-    a about after again all also am an and any are as at be because been before being between both but by can could d
-    did didn do does doesn doing don during each ever for from had has have having he her here hers herself him himself
-    his how i if in into is isn it its itself just kind likely ll m many may me might more most much my myself no nor
-    not of on or other our ours ourselves re s shall she should so some such t than that the their theirs them
-    themselves then there these they this those through to too until us ve very was wasn we were what when where which
-    while who whom whose why will with would you your yours yourself
+    a again all also always an any are at be do does each every for here in is it its just must need of on our please
+    really remember should still sure that the their them there they this to use using very we with you your
+    """.split()
+)
+# The rest can change what a statement says ("before", "if", "more"), but not what it is about, so a search skips them.
+COMMON_WORDS = STOP_WORDS | frozenset(
+    """
+    about after am and as because been before being between both but by can could d did didn doesn doing don during
+    ever from had has have having he her hers herself him himself his how i if into isn itself kind likely ll m many
+    may me might more most much my myself no nor not or other ours ourselves re s shall she so some such t than theirs
+    themselves then these those through too until us ve was wasn were what when where which while who whom whose why
+    will would yours yourself
     """.split()
 )
 

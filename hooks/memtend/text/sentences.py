@@ -1,4 +1,4 @@
-"""Split prose into sentences and words, in scripts with and without spaces."""
+"""Split prose into sentences, in scripts with and without spaces."""
 
 import re
 import unicodedata
@@ -9,8 +9,6 @@ _FENCED = re.compile(r"^[ \t]*(```|~~~).*?(?:^[ \t]*\1|\Z)", re.DOTALL | re.MULT
 _QUOTATION = re.compile(r'`[^`]*`|"[^"]*"|“[^”]*”|„[^“]*“|«[^»]*»|「[^」]*」')
 _BULLET = re.compile(r"\s*(?:[-*+•]|\d+[.)])\s+")
 _END = re.compile(r"(?<!\b[a-z]\.[a-z]\.)(?<!\bvs\.)(?<!\s\.)(?<!\.\.)(?<=[.!?])\s+|(?<=[。！？])")
-_UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
-_WORD = re.compile(rf"[{_UNSPACED}]+|[^\W{_UNSPACED}]+(?:[./-][^\W{_UNSPACED}]+)*")
 _TERMINAL_CODES = re.compile(r"\x1b\[[0-9;]*[A-Za-z]|\x00")
 _BOLD = re.compile(r"(?<![\w/*])\*\*(?=[\w`])([^*\n]+)\*\*(?![/*])")
 _WRAPPED_AT = 60
@@ -60,14 +58,3 @@ def is_question(sentence: str) -> bool:
 def own_words(text: str) -> str:
     """The text without what it quotes: a rule about `TODO` comments is not a to-do."""
     return _QUOTATION.sub("X", " ".join(text.split()))
-
-
-def words(text: str) -> list[str]:
-    """Words, with paths and versions kept whole. Unspaced scripts give pairs of characters."""
-    found: list[str] = []
-    for word in _WORD.findall(unicodedata.normalize("NFKC", text)):
-        if "\u3040" <= word[0] <= "\ud7af" and len(word) > 2:
-            found += (word[start : start + 2] for start in range(len(word) - 1))
-        else:
-            found.append(word)
-    return found

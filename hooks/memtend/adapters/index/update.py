@@ -14,8 +14,9 @@ from memtend.memory.snapshot import Snapshot
 from memtend.recall.kinds import is_searched
 from memtend.recall.passages import Passage
 from memtend.recall.splitting import identity_digest, passages_of
-from memtend.recall.terms import context_terms, embedding_text, text_terms
+from memtend.recall.terms import context_terms, embedding_text
 from memtend.text.lines import digest
+from memtend.text.words import text_terms
 
 _BATCH = 1000
 _DROP_UNUSED_VECTOR = (

@@ -11,10 +11,11 @@ from memtend.capture.guards import screen, skip
 from memtend.capture.known import PROJECT, Known
 from memtend.capture.skips import Reason, Skip
 from memtend.capture.typed import read_typed
-from memtend.matching.sameness import content_words, is_negative, mentions
+from memtend.matching.sameness import mentions
 from memtend.memory.captures.items import CapturedFact, Item, Op, TypedOperation
 from memtend.memory.facts.trust import Origin
 from memtend.text.cues import Cue, find, has
+from memtend.text.stems import content_words, is_negative
 
 _OPERATIONS: dict[Said, Op] = {
     Said.FACT: "upsert_project_fact",

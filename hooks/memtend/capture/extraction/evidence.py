@@ -6,16 +6,17 @@ from dataclasses import dataclass
 
 from memtend.agents.transcripts.turns import Author, Turn
 from memtend.text.cues import Cue, has
-from memtend.text.sentences import is_question, sentences, words
+from memtend.text.english import COMMON_WORDS
+from memtend.text.sentences import is_question, sentences
+from memtend.text.stems import stem
+from memtend.text.words import text_terms, tokens
 
 _SAYS_IT = 0.6  # the share of a claim's terms that one turn must hold to be its source
 _MENTIONS_IT = 0.34  # the share that the whole window must hold, or the claim is made up
-_STEM = 5
 _EXACT = re.compile(r"[\d/_.]")
 _NUMBER = re.compile(r"\d+")
-_COMMON_WORDS = """a an and are as at be by for from has have in is it its of on or our that the this to was we with
-    always must should never not no do use uses used using project repo repository"""
-_COMMON = frozenset(_COMMON_WORDS.split())
+# A model frames a claim with these ("The project always uses pnpm"), whatever the person said.
+_FRAMING = frozenset("never project repo repository used uses".split())
 # On equal evidence the earlier wins. Source-derived text comes before the assistant, who may only be repeating it.
 _PRECEDENCE = (Author.PERSON, Author.NOTE, Author.SOURCE, Author.FILE, Author.COMMAND, Author.ASSISTANT, Author.TOOL)
 
@@ -78,25 +79,19 @@ def _asserts(turn: Turn, claim: str) -> bool:
 
 
 def _terms_of(turn: Turn) -> frozenset[str]:
-    """A turn also holds the parts of its paths and versions: "Python 3" is backed by "python3.12"."""
+    """A turn also holds the numbers inside its words: "Python 3" is backed by "python3.12"."""
     text = f"{turn.source} {turn.text}"
-    parts = re.sub(r"[/_.-]", " ", text)
-    return _terms(text) | _terms(parts) | frozenset(_NUMBER.findall(text))
+    return _terms(text) | frozenset(_NUMBER.findall(text))
 
 
 def _terms(text: str) -> frozenset[str]:
-    return frozenset(_stem(word) for word in words(text) if word.casefold() not in _COMMON)
+    return frozenset(stem(term) for term in text_terms(text) if term not in COMMON_WORDS and term not in _FRAMING)
 
 
 def _exact_terms(claim: str) -> frozenset[str]:
     """Numbers, paths and identifiers, which no rewording changes."""
-    literal = " ".join(word for word in words(claim) if _EXACT.search(word) and not word.endswith(("e.g", "i.e")))
-    return _terms(re.sub(r"[/_.-]", " ", literal))
-
-
-def _stem(word: str) -> str:
-    folded = word.casefold()
-    return folded if _EXACT.search(folded) else folded.removesuffix("s")[:_STEM]
+    literal = (token for token in tokens(claim) if _EXACT.search(token) and not token.endswith(("e.g", "i.e")))
+    return _terms(" ".join(literal))
 
 
 def _share(terms: frozenset[str], held: frozenset[str]) -> float:

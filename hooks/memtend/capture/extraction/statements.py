@@ -8,7 +8,8 @@ from functools import lru_cache
 
 from memtend.agents.transcripts.turns import Author, Turn
 from memtend.text.cues import Cue, find, has
-from memtend.text.sentences import is_bullet, is_question, own_words, prose_lines, sentences, split_line, words
+from memtend.text.sentences import is_bullet, is_question, own_words, prose_lines, sentences, split_line
+from memtend.text.words import word_count
 
 _FEWEST_WORDS = 3
 _LONGEST_SENTENCE = 400
@@ -88,7 +89,7 @@ def _classify(sentence: str, *, asked: bool, objected: bool) -> Statement | None
     elif query := _cut(Cue.FORGET, text):
         return Statement(Said.FORGET, query.rstrip(".!。"))
     kind = _kind(own_words(text), asked=asked, objected=objected)
-    if kind is None or (kind is not Said.WISH and len(words(text)) < _FEWEST_WORDS):
+    if kind is None or (kind is not Said.WISH and word_count(text) < _FEWEST_WORDS):
         return None
     return Statement(kind, _tidy(text))
 
@@ -137,7 +138,7 @@ def _lesson(sentence: str) -> Statement | None:
     if cue is None or cue.start() or len(sentence) > _LONGEST_SENTENCE:
         return None
     lesson = _LESSON_OPENING.sub("", sentence[cue.end() :])
-    if len(words(lesson)) < _FEWEST_WORDS or has(Cue.PASSING, lesson) or has(Cue.WISH, lesson):
+    if word_count(lesson) < _FEWEST_WORDS or has(Cue.PASSING, lesson) or has(Cue.WISH, lesson):
         return None
     return Statement(Said.LESSON, _tidy(lesson))
 

@@ -6,14 +6,14 @@ from dataclasses import dataclass
 
 from memtend.capture.guards import screen, screen_guess
 from memtend.capture.skips import Reason
-from memtend.matching.sameness import Gist, normalized_tokens
 from memtend.memory import layout
 from memtend.memory.captures.items import CapturedFact, Summary, TypedOperation
 from memtend.memory.captures.reader import read_captures
 from memtend.memory.snapshot import Snapshot
 from memtend.text.cues import Cue, has
 from memtend.text.quoting import counted
-from memtend.text.sentences import is_question, sentences, words
+from memtend.text.sentences import is_question, sentences
+from memtend.text.words import Tokens, normalized_tokens, word_count
 
 MOST_SENTENCES = 4
 _LONGEST_SENTENCE = 240
@@ -36,7 +36,7 @@ class Recap:
 class RecentSessions:
     recaps: tuple[Recap, ...]
     """Newest first, without those of sessions that read source-derived content."""
-    captured: frozenset[Gist]
+    captured: frozenset[Tokens]
     """What was captured alongside, whatever became of it: a forgotten fact is not promoted again."""
 
 
@@ -87,9 +87,9 @@ def may_be_quoted(sentence: str) -> bool:
     return refusal is None or refusal.reason in (Reason.IN_PROGRESS, Reason.TRANSIENT)
 
 
-def recurring(recaps: Sequence[Recap], captured: frozenset[Gist]) -> Iterator[str]:
+def recurring(recaps: Sequence[Recap], captured: frozenset[Tokens]) -> Iterator[str]:
     """The lasting statements that the summaries of two sessions share."""
-    sessions: dict[Gist, set[str]] = {}
+    sessions: dict[Tokens, set[str]] = {}
     for recap in recaps:
         for sentence in sentences(recap.text):
             heard_in = sessions.setdefault(normalized_tokens(sentence), set())
@@ -100,6 +100,6 @@ def recurring(recaps: Sequence[Recap], captured: frozenset[Gist]) -> Iterator[st
 
 
 def _is_lasting(sentence: str) -> bool:
-    if len(words(sentence)) < 3 or _PAST_TENSE.match(sentence) or has(Cue.PASSING, sentence):
+    if word_count(sentence) < 3 or _PAST_TENSE.match(sentence) or has(Cue.PASSING, sentence):
         return False
     return any(has(cue, sentence) for cue in _LASTING) and not (screen(sentence, "project") or screen_guess(sentence))

@@ -17,12 +17,13 @@ from memtend.capture.known import PROJECT
 from memtend.capture.result import CaptureResult
 from memtend.capture.skips import Reason, Skip
 from memtend.commands.capture import Recorder
-from memtend.matching.sameness import content_words, normalized_tokens
 from memtend.memory import layout
 from memtend.memory.captures.items import Item, Summary, TypedOperation
 from memtend.memory.config.settings import ModelRole
 from memtend.text.lines import digest
 from memtend.text.sentences import sentences
+from memtend.text.stems import content_words
+from memtend.text.words import normalized_tokens
 
 _RECAPS_SHOWN = 8
 

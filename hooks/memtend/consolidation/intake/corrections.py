@@ -8,7 +8,8 @@ from memtend.capture.skips import Reason
 from memtend.consolidation.draft import Draft
 from memtend.consolidation.operation import Operation
 from memtend.consolidation.pending_item import PendingItem, is_source_derived, refusal
-from memtend.matching.sameness import restates, same_fact
+from memtend.matching.rules import restates
+from memtend.matching.sameness import same_fact
 from memtend.memory import layout
 from memtend.memory.captures.items import CapturedCorrection
 from memtend.memory.links import bare_name

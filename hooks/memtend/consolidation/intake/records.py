@@ -9,7 +9,8 @@ from memtend.consolidation.draft import Draft
 from memtend.consolidation.operation import Operation
 from memtend.consolidation.pending_item import PendingItem, is_source_derived, refusal
 from memtend.consolidation.targets import SESSIONS, append_edit
-from memtend.matching.sameness import content_words, restates, same_fact
+from memtend.matching.rules import restates
+from memtend.matching.sameness import same_fact
 from memtend.memory import layout
 from memtend.memory.captures.items import Commitment, Loop, Summary
 from memtend.memory.edit import Edit
@@ -17,6 +18,7 @@ from memtend.memory.facts.fact import Fact, fact_line
 from memtend.memory.state.tables import Row, add_row_edit, read_state, set_cells_edit
 from memtend.text.links import WIKILINK
 from memtend.text.quoting import code
+from memtend.text.stems import content_words
 
 
 def take_summary(draft: Draft, entry: PendingItem, summary: Summary) -> None:

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from memtend.consolidation.operation import Operation, OperationKind, subject_of
 from memtend.matching.outdated import Clues
-from memtend.matching.sameness import normalized_tokens
 from memtend.memory.edit import Edit
 from memtend.memory.facts.fact import Fact
+from memtend.text.words import normalized_tokens
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,12 +4,13 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from memtend.consolidation.targets import skill_key
-from memtend.matching.sameness import content_words, restates
+from memtend.matching.rules import restates
 from memtend.memory.config.settings import Thresholds
 from memtend.memory.links import bare_name
 from memtend.memory.state.corrections import Correction
 from memtend.memory.state.tags import Tag
 from memtend.text.names import slug, stem_of
+from memtend.text.stems import content_words
 
 ENTITY_TAGS: tuple[Tag, ...] = ("fact", "relationship")
 SKILL_TAGS: tuple[Tag, ...] = ("process", "omission")

@@ -13,7 +13,7 @@ from memtend.consolidation.operations.promote.lessons import claim_of, quotable
 from memtend.consolidation.operations.supersede import succession
 from memtend.consolidation.pending_item import refusal
 from memtend.consolidation.targets import RULES, Place, append_edit
-from memtend.matching.sameness import content_words, contradicts, restates
+from memtend.matching.rules import contradicts, restates
 from memtend.memory import layout
 from memtend.memory.edit import Edit
 from memtend.memory.facts.fact import Fact, fact_line
@@ -21,6 +21,7 @@ from memtend.memory.facts.reader import parse_fact
 from memtend.memory.facts.trust import at_most
 from memtend.memory.state.corrections import Correction
 from memtend.text.quoting import code
+from memtend.text.stems import content_words
 
 _CORE_FILES = {"voice": "voice.md", "priority": "current-priorities.md", "scope": "autonomy.md"}
 _NARROW = "It was seen in one context only, so it is proposed for that skill rather than for core."
