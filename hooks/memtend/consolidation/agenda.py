@@ -17,7 +17,7 @@ from memtend.consolidation.intake.pending import Intake
 from memtend.consolidation.operations.promote.grouping import ENTITY_TAGS, ready_groups
 from memtend.consolidation.operations.promote.plan import unheld_corrections
 from memtend.consolidation.pending_item import PendingItem, is_source_derived
-from memtend.matching.rules import contradicts
+from memtend.matching.relate import relate
 from memtend.matching.sameness import same_fact, same_specifics
 from memtend.memory import layout
 from memtend.memory.captures.items import CapturedCorrection, CapturedFact, TypedOperation
@@ -98,7 +98,7 @@ class Agenda:
 
 def is_faithful(wording: str, lessons: Sequence[str]) -> bool:
     """Whether one rule carries every lesson, and adds no number, path or subject of its own."""
-    if screen(wording, "correction") or any(contradicts(wording, lesson) for lesson in lessons):
+    if screen(wording, "correction") or any(relate(wording, lesson).is_contradiction for lesson in lessons):
         return False
     rule, taught = Evidence([Turn(Author.NOTE, wording)]), Evidence(Turn(Author.NOTE, lesson) for lesson in lessons)
     return bool(taught.support(wording)) and all(

@@ -98,7 +98,9 @@ def _by_denial(new: Fact, clues: Clues, group: FactGroup) -> Outdated | None:
     alike = (fact for fact in group.live if words and words <= content_words(fact.text))
     denied = [fact for fact in alike if is_negative(fact.text) != is_negative(new.text)]
     whole = [fact for fact in denied if content_words(group.plain(fact.text)) == words]
-    return _one_of(whole) if whole else _doubtful(denied) if denied else None
+    if whole:
+        return _one_of(whole)
+    return _doubtful(denied) if denied else None
 
 
 def _by_mistake(new: Fact, clues: Clues, group: FactGroup) -> Outdated | None:

@@ -8,7 +8,7 @@ from memtend.capture.skips import Reason
 from memtend.consolidation.draft import Draft
 from memtend.consolidation.operation import Operation
 from memtend.consolidation.pending_item import PendingItem, is_source_derived, refusal
-from memtend.matching.rules import restates
+from memtend.matching.relate import relate
 from memtend.matching.sameness import same_fact
 from memtend.memory import layout
 from memtend.memory.captures.items import CapturedCorrection
@@ -98,4 +98,4 @@ def _twin(draft: Draft, entry: PendingItem, record: Correction, typed: list[Corr
 
 def _tell_the_same(one: Correction, other: Correction) -> bool:
     stories = (f"{record.what_i_did} → {record.what_you_wanted}" for record in (one, other))
-    return restates(one.lesson, other.lesson) or (bool(one.what_i_did) and same_fact(*stories))
+    return relate(one.lesson, other.lesson).is_same or (bool(one.what_i_did) and same_fact(*stories))

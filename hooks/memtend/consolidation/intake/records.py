@@ -9,7 +9,7 @@ from memtend.consolidation.draft import Draft
 from memtend.consolidation.operation import Operation
 from memtend.consolidation.pending_item import PendingItem, is_source_derived, refusal
 from memtend.consolidation.targets import SESSIONS, append_edit
-from memtend.matching.rules import restates
+from memtend.matching.relate import relate
 from memtend.matching.sameness import same_fact
 from memtend.memory import layout
 from memtend.memory.captures.items import Commitment, Loop, Summary
@@ -82,7 +82,7 @@ def _open_row(draft: Draft, loop: Loop) -> Row | None:
     if exact := next((row for row in rows if same_fact(row.subject, loop.what)), None):
         return exact
     what = _without_trimmings(loop.what)
-    fitting = [row for row in rows if restates(_without_trimmings(row.subject), what)]
+    fitting = [row for row in rows if relate(_without_trimmings(row.subject), what).is_same]
     if not fitting and loop.is_closed and len(words := content_words(what)) > 1:
         fitting = [row for row in rows if words <= content_words(_without_trimmings(row.subject))]
     return fitting[0] if len(fitting) == 1 else None

@@ -9,7 +9,7 @@ from memtend.consolidation.operation import subject_of
 from memtend.consolidation.operations.claim import Claim
 from memtend.consolidation.operations.supersede import header_following, propose_header, propose_retiring, supersede
 from memtend.consolidation.targets import append_edit
-from memtend.matching.outdated import find_outdated
+from memtend.matching.relate import Certainty, replaced_among
 from memtend.matching.sameness import same_specifics
 from memtend.memory import layout
 from memtend.memory.facts.fact import Fact, fact_line
@@ -27,22 +27,23 @@ def file_claim(draft: Draft, claim: Claim) -> Submission:
             skip(Reason.DUPLICATE, new.text, f"a fact {forgotten.archive_reason} on {forgotten.archived}"), claim.where
         )
         return Submission.DECLINED
-    outdated = find_outdated(new, claim.clues, draft.facts_around(new.path))
+    replaced = replaced_among(draft.facts_around(new.path), new, claim.clues)
     if claim.context:
         new = replace(new, text=f"{new.text}, {claim.context}")
         claim = replace(claim, fact=new)
-    if outdated.certain:
-        return supersede(draft, claim, outdated.certain)
-    if any(old.key == new.key for old in outdated.doubtful):
+    for old, verdict in replaced.items():
+        if verdict.certainty is Certainty.CERTAIN:
+            return supersede(draft, claim, old)
+    if any(old.key == new.key for old in replaced):
         new = replace(new, key="")  # the key already has two live values; a third would not pass the gate
     edits = [append_edit(new.path, new.section, fact_line(new))]
     header = header_following(draft, claim, None)
-    is_header_sure = bool(claim.concerns) or not (outdated.doubtful or new.source_derived)
+    is_header_sure = bool(claim.concerns) or not (replaced or new.source_derived)
     edits += header if is_header_sure else []
     title = f"Add {'a correction' if claim.corrections else 'a fact'} to {code(new.path)}"
     outcome = draft.submit(claim.operation("promote" if claim.corrections else "add", title, edits))
     if outcome is Submission.APPLIED:
-        for old in outdated.doubtful:
+        for old in replaced:
             propose_retiring(draft, claim, old)
         if header and not is_header_sure:
             propose_header(draft, claim, header)

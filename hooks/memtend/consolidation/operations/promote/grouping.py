@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from memtend.consolidation.targets import skill_key
-from memtend.matching.rules import restates
+from memtend.matching.relate import relate
 from memtend.memory.config.settings import Thresholds
 from memtend.memory.links import bare_name
 from memtend.memory.state.corrections import Correction
@@ -79,7 +79,7 @@ def restatements(corrections: Iterable[Correction]) -> list[list[Correction]]:
     for correction in corrections:
         words = content_words(correction.lesson)
         close = (members for known, members in clusters if known <= words or words <= known)
-        cluster = next((members for members in close if restates(members[0].lesson, correction.lesson)), None)
+        cluster = next((members for members in close if relate(members[0].lesson, correction.lesson).is_same), None)
         if cluster is None:
             clusters.append((words, [correction]))
         else:

@@ -13,7 +13,7 @@ from memtend.consolidation.operations.promote.lessons import claim_of, quotable
 from memtend.consolidation.operations.supersede import succession
 from memtend.consolidation.pending_item import refusal
 from memtend.consolidation.targets import RULES, Place, append_edit
-from memtend.matching.rules import contradicts, restates
+from memtend.matching.relate import relate
 from memtend.memory import layout
 from memtend.memory.edit import Edit
 from memtend.memory.facts.fact import Fact, fact_line
@@ -72,7 +72,8 @@ def _file_rule(draft: Draft, claim: Claim, examples: list[Edit]) -> Submission:
     claim = replace(claim, notes=(*claim.notes, *_earlier_refusals(draft, rule.text)))
     words = content_words(rule.text)
     related = (fact for fact in draft.facts_around(rule.path).live if words & content_words(fact.text))
-    opposed = next((fact for fact in related if fact.is_readable and contradicts(fact.text, rule.text)), None)
+    readable = (fact for fact in related if fact.is_readable)
+    opposed = next((fact for fact in readable if relate(fact.text, rule.text).is_contradiction), None)
     operation: Operation
     if opposed:
         edit = succession(draft, opposed, rule)
@@ -89,19 +90,20 @@ def _file_rule(draft: Draft, claim: Claim, examples: list[Edit]) -> Submission:
 def _already_said(draft: Draft, text: str, path: str) -> Fact | None:
     words = content_words(text)
     fuller = (fact for fact in draft.facts_around(path).live if words <= content_words(fact.text))
-    return next((fact for fact in fuller if restates(fact.text, text)), None)
+    return next((fact for fact in fuller if relate(fact.text, text).is_same), None)
 
 
 def _against_core(draft: Draft, text: str) -> list[str]:
     core = (fact for document in draft.base.documents_in("core") for fact in document.live_facts)
-    return [f"It contradicts {code(fact.text)} in {code(fact.path)}." for fact in core if contradicts(fact.text, text)]
+    opposed = (fact for fact in core if relate(fact.text, text).is_contradiction)
+    return [f"It contradicts {code(fact.text)} in {code(fact.path)}." for fact in opposed]
 
 
 def _earlier_refusals(draft: Draft, text: str) -> list[str]:
     """New corrections are new evidence, so the rule is offered again, but not as if for the first time."""
     for proposal in reversed(draft.base.queue.having("rejected")):
         added = (parse_fact(line) for line in proposal.edits[0].add if proposal.corrections)
-        if any(fact and fact.is_live and restates(fact.text, text) for fact in added):
+        if any(fact and fact.is_live and relate(fact.text, text).is_same for fact in added):
             return [f"The same rule was rejected on {proposal.decided}, in {code(proposal.id)}, and has come up since."]
     return []
 
