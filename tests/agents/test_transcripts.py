@@ -10,8 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from memtend.adapters.transcripts import files as transcript_files
-from memtend.adapters.transcripts.opening import open_transcripts
-from memtend.agents.transcripts.formats import FORMATS
+from memtend.adapters.transcripts.opening import FORMATS, open_transcripts
 from memtend.errors import MemtendError
 from memtend.text.boot_frame import FIRST_LINE, LAST_LINE
 from tests.bench.capture import measure_large
@@ -55,15 +54,15 @@ def test_claude_only_what_was_typed_is_the_persons(lines):
     [
         ("Bash", {"command": "make test"}, False, ["command"]),
         ("Bash", {"command": "make test"}, True, ["tool"]),
-        ("Bash", {"command": "curl -s $HOST | jq ."}, False, ["outside"]),
-        ("Bash", {"command": "gh issue view 7"}, False, ["outside"]),
+        ("Bash", {"command": "curl -s $HOST | jq ."}, False, ["source"]),
+        ("Bash", {"command": "gh issue view 7"}, False, ["source"]),
         ("Bash", {"command": "memtend recall cache"}, False, []),
         ("Read", {"file_path": "src/app.py"}, False, ["file"]),
-        ("Read", {"file_path": "instance/memory/sources/mail.md"}, False, ["outside"]),
+        ("Read", {"file_path": "instance/memory/sources/mail.md"}, False, ["source"]),
         ("Read", {"file_path": "instance/memory/project/project.md"}, False, []),
         ("Edit", {"file_path": "src/app.py"}, False, ["edit"]),
-        ("WebSearch", {"query": "cache"}, False, ["outside"]),
-        ("mcp__mail__read", {}, False, ["outside"]),
+        ("WebSearch", {"query": "cache"}, False, ["source"]),
+        ("mcp__mail__read", {}, False, ["source"]),
         ("mcp__memtend__recall", {}, False, []),
     ],
 )
@@ -175,7 +174,7 @@ def test_the_older_opencode_folders_are_read(tmp_path):
 
 def test_chat_tool_messages_are_outside_and_cursor_queries_are_unwrapped(lines):
     query = {"role": "user", "message": {"content": [{"type": "text", "text": "files <user_query>typed</user_query>"}]}}
-    assert turns_of(lines(query, {"role": "tool", "content": "a page"})) == [("person", "typed"), ("outside", "a page")]
+    assert turns_of(lines(query, {"role": "tool", "content": "a page"})) == [("person", "typed"), ("source", "a page")]
 
 
 def test_notes_are_read_without_header_code_or_comments(tmp_path):

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from memtend.adapters.agents import jsonc
-from memtend.adapters.agents.wiring import AGENTS
+from memtend.agents.agent import wirings
 
 CLAUDE = "../.claude/settings.json"
 HERMES = "../../home/.hermes/config.yaml"
@@ -31,7 +31,7 @@ def test_claude_gets_both_hooks_the_server_and_a_question_before_approve(repo):
 
 
 def test_each_agent_gets_its_own_shapes_and_units(repo):
-    for agent in AGENTS:
+    for agent in wirings():
         repo.run("connect", agent)
     assert start_hook(repo, "../.codex/hooks.json")["timeout"] == 30
     assert start_hook(repo, "../.gemini/settings.json")["timeout"] == 30_000
@@ -43,7 +43,7 @@ def test_each_agent_gets_its_own_shapes_and_units(repo):
     assert yaml.safe_load(repo.read(HERMES))["mcp_servers"]["memtend"]["args"][-1] == str(repo.instance)
 
 
-@pytest.mark.parametrize("agent", AGENTS)
+@pytest.mark.parametrize("agent", wirings())
 def test_connecting_twice_changes_nothing_and_removing_leaves_no_trace(repo, agent):
     assert repo.json("connect", agent)["files"]
     assert repo.json("connect", agent)["files"] == []

@@ -1,48 +1,29 @@
-"""The one table of the files that agents keep for themselves, known by their paths from the repository's root."""
+"""The files that agents keep for themselves, known from the table by their paths from the repository's root."""
 
 import posixpath
 import re
 from collections.abc import Container, Iterable
 from typing import Literal
 
+from memtend.agents.table import ROWS, WORKSPACE_FILES, LoadLimit
 from memtend.text.links import listed_file
 
 # A prompt, such as a command or a skill, is read only when it is called. It is checked, and never edited.
 AgentFileKind = Literal["instructions", "memory", "prompt"]
 
 INDEX = "MEMORY.md"
-ALWAYS_LOADED = ("AGENTS.md", "CLAUDE.md", "GEMINI.md")
+ALWAYS_LOADED = tuple(row.always_loaded for row in ROWS.values() if row.always_loaded)
 _TEXT = (".md", ".mdc", ".markdown", ".txt", ".kmem")
-_ANY_TEXT = r".*\.(?i:md|mdc|markdown|txt|kmem)"
-# Each pattern is of a path's end. The first that fits gives the kind.
-_TABLE: tuple[tuple[AgentFileKind, str], ...] = (
-    ("instructions", r"(?:AGENTS|CLAUDE|GEMINI|QWEN)(?:\.override|\.local)?\.md|copilot-instructions\.md"),
-    ("instructions", r"\.\w*rules|\.roorules-[^/]*"),
-    ("instructions", r"(?:\.clinerules|\.roo/rules[^/]*)/.*"),
-    ("instructions", rf"(?:\.(?:claude|cursor|windsurf|kilo|kilocode)/rules[^/]*|\.github/instructions)/{_ANY_TEXT}"),
-    ("instructions", rf"\.(?:(?:amazonq|augment|continue|trae)/rules|kiro/steering)/{_ANY_TEXT}"),
-    ("instructions", r"[^/]*\.mdc|\.junie/guidelines\.md"),
-    ("memory", r"MEMORY\.md|memories/USER\.md"),
-    ("memory", rf"\.claude/(?:agent-memory|agent-memory-local|memory|projects/[^/]+/memory)/{_ANY_TEXT}"),
-    ("memory", rf"(?:memory-bank|\.(?:serena|codex|hermes)/memories|\.kilo(?:code)?/memory)/{_ANY_TEXT}"),
-    ("memory", rf"(?:\.gemini/tmp/[^/]+/memory|\.letta/agents/[^/]+/memory|\.openclaw/workspace)/{_ANY_TEXT}"),
-    ("prompt", r"\.claude/(?:commands|skills)/.*"),
-)
+# The first that fits gives the kind.
+_TABLE: dict[AgentFileKind, str] = {
+    "instructions": "|".join(row.instructions for row in ROWS.values() if row.instructions),
+    "memory": "|".join(row.memory for row in ROWS.values() if row.memory),
+    "prompt": "|".join(row.prompt for row in ROWS.values() if row.prompt),
+}
 # Git's globs for all that the table names and more, so that a hook need not list the whole repository.
-LIKELY_PATHS = (".*", "*/.*", "*[A-Z][A-Z][A-Z][A-Z]*.md", "*.mdc", "*copilot-instructions.md", "*memory-bank*")
-_ANY_ROW = f"(?:^|/)(?:{'|'.join(pattern for _, pattern in _TABLE)})$"
-_HOMES = (
-    ".claude",
-    ".clinerules",
-    ".codex",
-    ".cursor",
-    ".github",
-    ".kilo",
-    ".kilocode",
-    ".roo",
-    ".serena",
-    ".windsurf",
-)
+LIKELY_PATHS = (".*", "*/.*", "*[A-Z][A-Z][A-Z][A-Z]*.md", *(glob for row in ROWS.values() for glob in row.globs))
+_HOMES = {home for row in ROWS.values() for home in row.homes}
+INDEXED_HOME = "/.claude"  # the one folder where a MEMORY.md is known to be meant as an index
 _PERSONA = "SOUL.md"
 PERSONA_FILES = (_PERSONA, "TOOLS.md", "IDENTITY.md", "HEARTBEAT.md", "BOOTSTRAP.md")
 _DAILY_NOTE = r"(?:^|/)memory/\d{4}-\d\d-\d\d[^/]*\.md$"
@@ -51,7 +32,7 @@ _DAILY_NOTE = r"(?:^|/)memory/\d{4}-\d\d-\d\d[^/]*\.md$"
 def kind_of(path: str, files: Container[str] = ()) -> AgentFileKind | None:
     """`files` says which other paths exist, since a topic file is known by the index beside it."""
     if _is_in_table(path):
-        return next(kind for kind, pattern in _TABLE if re.search(f"(?:^|/)(?:{pattern})$", path))
+        return next(kind for kind, pattern in _TABLE.items() if ends_in(pattern, path))
     if _is_beside_memory(path, files):
         return "instructions" if posixpath.basename(path) in PERSONA_FILES else "memory"
     return None
@@ -68,12 +49,33 @@ def can_be_tended(path: str) -> bool:
 
 def may_lead_to_agent_files(link: str) -> bool:
     """Whether a symlink is at or in a folder that agents look in."""
-    return any(part in _HOMES or part == "memory-bank" for part in link.split("/"))
+    return any(part in _HOMES for part in link.split("/"))
+
+
+def has_yaml_header(path: str) -> bool:
+    return not path.endswith(".mdc")  # Cursor does not read its header as YAML
+
+
+def load_limits(path: str, files: Container[str]) -> list[LoadLimit]:
+    """Of the patterns that fit, the one that takes in most of the path counts."""
+    folder, name = posixpath.split(path)
+    if re.fullmatch(WORKSPACE_FILES, name) and (has_persona(folder, files) or ".openclaw/" in path):
+        path = f".openclaw/{name}"
+    longest, found = "", []
+    for row in ROWS.values():
+        for pattern, limits in row.limits:
+            if (match := ends_in(pattern, path)) and len(match[0]) > len(longest):
+                longest, found = match[0], [limit._replace(agent=row.title) for limit in limits]
+    return found
+
+
+def ends_in(pattern: str, path: str) -> re.Match[str] | None:
+    return re.search(f"(?:^|/)(?:{pattern})$", path)
 
 
 def _is_in_table(path: str) -> bool:
     is_likely = path.lower().endswith(_TEXT) or "/." in f"/{path}"  # a commit of code then compiles no pattern
-    return is_likely and re.search(_ANY_ROW, path) is not None
+    return is_likely and ends_in("|".join(_TABLE.values()), path) is not None
 
 
 def _is_beside_memory(path: str, files: Container[str]) -> bool:

@@ -1,10 +1,27 @@
 """Claude Code. Most records with the role `user` are tool results or were written by the harness."""
 
 from collections.abc import Iterator
+from pathlib import Path
 
-from memtend.agents.transcripts.injected import typed_part, without_injected
-from memtend.agents.transcripts.tools import Call, OpenCalls, result_turns
-from memtend.agents.transcripts.turns import Author, Record, Records, Turn, mapping, mappings, spoken, string, text_of
+from memtend.agents import settings
+from memtend.agents.agent import Agent, Disk, StoreKind, TranscriptFormat, Wiring
+from memtend.agents.settings import PERSONS_COMMANDS, EntryPosition, Launch, SettingsEntry, SettingsFile
+from memtend.agents.transcripts.chat import content_turns
+from memtend.agents.transcripts.injected import typed_part
+from memtend.agents.transcripts.tools import OpenCalls
+from memtend.agents.transcripts.turns import (
+    Author,
+    Record,
+    Records,
+    Turn,
+    decoded,
+    folder_name,
+    mapping,
+    spoken,
+    string,
+    text_of,
+    working_directory,
+)
 
 _BOOKKEEPING = {
     *("system", "summary", "progress", "file-history-snapshot", "queue-operation", "permission-mode", "mode"),
@@ -33,23 +50,6 @@ def read(records: Records) -> Iterator[Turn]:
             records.count_unknown()
 
 
-def content_turns(content: object, calls: OpenCalls, *, role: str) -> Iterator[Turn]:
-    """The turns in one message of the Anthropic shape, which other agents and chat logs share."""
-    blocks = mappings(content)
-    results = [block for block in blocks if block.get("type") == "tool_result"]
-    for result in results:
-        call = calls.close(result.get("tool_use_id"))
-        yield from result_turns(call, text_of(result.get("content")), failed=bool(result.get("is_error")))
-    texts = [text_of(piece) for piece in (content if isinstance(content, list) else [content])]
-    if role == "user" and not results:
-        yield from spoken(Author.PERSON, map(typed_part, texts))
-    elif role == "assistant":
-        yield from spoken(Author.ASSISTANT, map(without_injected, texts))
-    for block in blocks:
-        if block.get("type") == "tool_use":
-            calls.open(block.get("id"), Call.of(block.get("name"), block.get("input")))
-
-
 def _message(record: Record, content: object, calls: OpenCalls) -> Iterator[Turn]:
     if record.get("isSidechain") or record.get("isApiErrorMessage"):
         return
@@ -69,3 +69,62 @@ def _is_human(record: Record) -> bool:
     if any(record.get(flag) for flag in ("isSidechain", "isMeta", "isCompactSummary")):
         return False
     return bool(mapping(record.get("origin")).get("kind", "human") == "human")
+
+
+def _home(disk: Disk) -> Path:
+    return disk.home(".claude", "CLAUDE_CONFIG_DIR")
+
+
+def _transcripts(disk: Disk) -> Iterator[Path]:
+    for path in disk.glob(_home(disk), "projects/*/*.jsonl"):
+        # The folder's name cannot tell /src/app-two from /src/app/two; the records can.
+        directory = working_directory(disk.first_records(path))
+        is_ours = disk.is_ours(directory) if directory else path.parent.name == folder_name(disk.root)
+        if is_ours and not path.name.startswith("agent-"):
+            yield path
+
+
+def _memory_at_home(disk: Disk) -> Iterator[Path]:
+    for checkout in (disk.main_checkout, disk.root):
+        yield _home(disk) / "projects" / folder_name(checkout) / "memory"
+    # Not from the committed settings: a commit must not choose which of a person's folders is copied into git.
+    for path in (disk.root / ".claude/settings.local.json", _home(disk) / "settings.json"):
+        if isinstance(moved := decoded(disk.read(path)).get("autoMemoryDirectory"), str):
+            yield disk.expand(moved)
+            return
+
+
+def _settings(disk: Disk, launch: Launch) -> list[SettingsFile]:
+    entries = settings.session_hooks(launch)
+    for name in PERSONS_COMMANDS:
+        for rule in (f"Bash(memtend {name}:*)", f"Bash(*memtend {name} *)"):
+            entries.append(SettingsEntry(("permissions", "ask"), rule, EntryPosition.LIST_ITEM))
+    return [
+        SettingsFile(disk.root / ".claude/settings.json", f"{settings.HOOKS}, {settings.ASK}", entries),
+        settings.stdio_server(disk.root / ".mcp.json", launch),
+    ]
+
+
+_MEMORY = StoreKind(
+    "claude",
+    "Claude Code memory",
+    "project",
+    "imported/claude",
+    places=(".claude/projects/*/memory", ".claude/memory"),
+    in_project=(".claude/memory",),
+    at_home=_memory_at_home,
+    looks_like=lambda disk, folder: disk.has(folder, "MEMORY.md"),
+)
+_SUB_AGENT_MEMORY = StoreKind(
+    "claude_agent",
+    "Claude Code sub-agent memory",
+    "agents",
+    "{name}/imported",
+    places=("agent-memory/*", "agent-memory-local/*"),
+    in_project=(".claude/agent-memory/*", ".claude/agent-memory-local/*"),
+    machine_wide=lambda disk: disk.glob(_home(disk), "agent-memory/*"),
+    name_of=lambda folder: folder.name,
+)
+_WIRING = Wiring(_settings, "Start a new session and allow the memtend server.", settings.start_answer)
+_FORMAT = TranscriptFormat("Claude Code", "claude", recognises, read)
+AGENT = Agent((_MEMORY, _SUB_AGENT_MEMORY), _WIRING, _FORMAT, _transcripts)

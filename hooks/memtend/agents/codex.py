@@ -1,11 +1,25 @@
-"""Codex rollouts. Events hold what was typed; response items repeat it among injected text."""
+"""Codex. In a rollout, events hold what was typed; response items repeat it among injected text."""
 
 import json
 from collections.abc import Iterator
+from pathlib import Path
 
+from memtend.agents import settings
+from memtend.agents.agent import Agent, Disk, StoreKind, TranscriptFormat, Wiring
+from memtend.agents.settings import PERSONS_COMMANDS, Launch, SettingsEntry, SettingsFile
 from memtend.agents.transcripts.injected import typed_part, without_injected
 from memtend.agents.transcripts.tools import Call, OpenCalls, result_turns
-from memtend.agents.transcripts.turns import Author, Record, Records, Turn, mapping, spoken, string, text_of
+from memtend.agents.transcripts.turns import (
+    Author,
+    Record,
+    Records,
+    Turn,
+    mapping,
+    spoken,
+    string,
+    text_of,
+    working_directory,
+)
 
 _KINDS = {"session_meta", "turn_context", "response_item", "event_msg", "compacted", "world_state"}
 
@@ -79,3 +93,31 @@ def _tool_item(item: Record, calls: OpenCalls) -> Iterator[Turn]:
         output = item.get("output")
         text = text_of(output) or (json.dumps(output, ensure_ascii=False) if output else "")
         yield from result_turns(calls.close(item.get("call_id")), text)
+
+
+def _transcripts(disk: Disk) -> list[Path]:
+    rollouts = disk.glob(disk.home(".codex", "CODEX_HOME"), "sessions/**/rollout-*.jsonl")
+    return [path for path in rollouts if disk.is_ours(working_directory(disk.first_records(path)))]
+
+
+def _settings(disk: Disk, launch: Launch) -> list[SettingsFile]:
+    server = SettingsEntry(("mcp_servers", "memtend"), launch.server())
+    pattern = json.dumps(["memtend", PERSONS_COMMANDS])
+    rule = SettingsEntry((), f'prefix_rule(pattern = {pattern}, decision = "prompt")')
+    return [
+        SettingsFile(disk.root / ".codex/hooks.json", settings.HOOKS, settings.session_hooks(launch)),
+        SettingsFile(disk.root / ".codex/config.toml", settings.SERVER, [server]),
+        SettingsFile(disk.root / ".codex/rules/memtend.rules", settings.ASK, [rule]),
+    ]
+
+
+_MEMORY = StoreKind(
+    "codex",
+    "Codex memory",
+    "agents",
+    "codex/imported",
+    places=(".codex/memories",),
+    machine_wide=lambda disk: [disk.home(".codex", "CODEX_HOME") / "memories"],
+)
+_WIRING = Wiring(_settings, "Trust this project, then approve the two hooks in /hooks.", settings.start_answer)
+AGENT = Agent((_MEMORY,), _WIRING, TranscriptFormat("Codex", "codex", recognises, read), _transcripts)

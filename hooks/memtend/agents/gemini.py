@@ -1,11 +1,27 @@
 """Gemini CLI. Its log is replayed first: later records replace or rewind earlier messages."""
 
+import hashlib
 import re
 from collections.abc import Iterator
+from pathlib import Path
 
+from memtend.agents import settings
+from memtend.agents.agent import Agent, Disk, StoreKind, TranscriptFormat, Wiring
+from memtend.agents.settings import PERSONS_COMMANDS, EntryPosition, Launch, SettingsEntry, SettingsFile
 from memtend.agents.transcripts.injected import typed_part, without_injected
 from memtend.agents.transcripts.tools import Call, result_turns
-from memtend.agents.transcripts.turns import Author, Record, Records, Turn, mapping, mappings, spoken, string, text_of
+from memtend.agents.transcripts.turns import (
+    Author,
+    Record,
+    Records,
+    Turn,
+    mapping,
+    mappings,
+    spoken,
+    string,
+    text_of,
+)
+from memtend.text.lines import decode
 
 _NOTICES = {"info", "warning", "error"}
 _CLI_COMMAND = re.compile(r"\?|/[\w:-]+(?:\s|$)")
@@ -73,3 +89,38 @@ def _output(call: Record) -> str:
         mapping(mapping(part.get("functionResponse")).get("response")) for part in mappings(call.get("result"))
     )
     return "\n".join(string(response.get("output") or response.get("error")) for response in responses)
+
+
+def _transcripts(disk: Disk) -> Iterator[Path]:
+    digest = hashlib.sha256(bytes(disk.root)).hexdigest()
+    for project in disk.glob(disk.home(variable="GEMINI_CLI_HOME"), ".gemini/tmp/*"):
+        owner = decode(disk.read(project / ".project_root")).strip()
+        for path in disk.glob(project, "chats/session-*.json*"):
+            if project.name == digest or disk.is_ours(owner) or digest.encode() in disk.read(path, 1000):
+                yield path
+
+
+def _memory_at_home(disk: Disk) -> Iterator[Path]:
+    names = (disk.root.name.lower(), hashlib.sha256(bytes(disk.root)).hexdigest())
+    for project in disk.glob(disk.home(), ".gemini/tmp/*"):
+        owner = disk.read(project / ".project_root").strip()
+        is_ours = owner == bytes(disk.root) if disk.has(project, ".project_root") else project.name in names
+        if is_ours:
+            yield project / "memory"
+
+
+def _settings(disk: Disk, launch: Launch) -> list[SettingsFile]:
+    entries = settings.session_hooks(launch, ticks_per_second=1000)
+    entries.append(SettingsEntry(("mcpServers", "memtend"), launch.server()))
+    for name in PERSONS_COMMANDS:
+        rule = f"run_shell_command(memtend {name})"
+        entries.append(SettingsEntry(("tools", "confirmationRequired"), rule, EntryPosition.LIST_ITEM))
+    purpose = f"{settings.HOOKS}, {settings.SERVER}, {settings.ASK}"
+    return [SettingsFile(disk.root / ".gemini/settings.json", purpose, entries)]
+
+
+_MEMORY = StoreKind(
+    "gemini", "Gemini CLI memory", "project", "imported/gemini", (".gemini/tmp/*/memory",), at_home=_memory_at_home
+)
+_WIRING = Wiring(_settings, "Start a new session; it warns once about new hooks.", settings.start_answer)
+AGENT = Agent((_MEMORY,), _WIRING, TranscriptFormat("Gemini CLI", "gemini", recognises, read), _transcripts)

@@ -1,10 +1,24 @@
-"""OpenCode and Kilo: a session's `info`, then its messages, each with `info` and `parts`."""
+"""OpenCode. A session is read as it is exported: its `info`, then its messages, each with `info` and `parts`."""
 
 from collections.abc import Iterator
+from pathlib import Path
 
+from memtend.agents import settings
+from memtend.agents.agent import Agent, Disk, Query, SessionStore, TranscriptFormat, Wiring
+from memtend.agents.settings import Launch, SettingsEntry, SettingsFile
 from memtend.agents.transcripts.injected import typed_part, without_injected
 from memtend.agents.transcripts.tools import Call, result_turns
-from memtend.agents.transcripts.turns import Author, Record, Records, Turn, mapping, mappings, spoken, string
+from memtend.agents.transcripts.turns import (
+    Author,
+    Record,
+    Records,
+    Turn,
+    decoded,
+    mapping,
+    mappings,
+    spoken,
+    string,
+)
 
 
 def recognises(record: Record) -> bool:
@@ -41,3 +55,46 @@ def _answer(parts: list[Record]) -> Iterator[Turn]:
             failed = state.get("status") != "completed" or bool(mapping(state.get("metadata")).get("exit"))
             output = string(state.get("output") or state.get("error"))
             yield from result_turns(Call.of(part.get("tool"), state.get("input")), output, failed=failed)
+
+
+def sessions(disk: Disk, product: str = "opencode") -> list[Path]:
+    store = disk.home(".local/share", "XDG_DATA_HOME") / product
+    files = disk.glob(store, "storage/session/*/*.json")
+    ours = (path for path in files if disk.is_ours(string(decoded(disk.read(path)).get("directory"))))
+    return disk.glob(store, f"{product}.db") or list(ours)
+
+
+def _from_database(query: Query, session: str) -> Iterator[Record]:
+    for message, data in query(
+        "SELECT id, data FROM message WHERE session_id = ? ORDER BY time_created, id", (session,)
+    ):
+        parts = query("SELECT data FROM part WHERE message_id = ? ORDER BY id", (message,))
+        yield {"info": decoded(data), "parts": [decoded(part) for (part,) in parts]}
+
+
+def _is_session_file(disk: Disk, path: Path) -> bool:
+    """It is STORE/session/PROJECT/ID.json; messages and parts are in folders beside `session`."""
+    return len(path.parents) > 2 and path.parents[1].name == "session" and disk.has(path.parents[2], "message/")
+
+
+def _from_files(disk: Disk, path: Path) -> Iterator[Record]:
+    def records(kind: str, owner: Record) -> Iterator[Record]:
+        folder = path.parents[2] / kind / Path(string(owner.get("id")) or "none").name
+        return (decoded(disk.read(file)) for file in disk.glob(folder, "*.json"))
+
+    session = decoded(disk.read(path))
+    yield {"info": session}
+    for message in records("message", session):
+        yield {"info": message, "parts": list(records("part", message))}
+
+
+def _settings(disk: Disk, launch: Launch) -> list[SettingsFile]:
+    choices = [f"{folder}{launch.agent}.{end}" for folder in ("", f".{launch.agent}/") for end in ("json", "jsonc")]
+    name = next((choice for choice in choices if disk.has(disk.root, choice)), choices[0])
+    server = SettingsEntry(("mcp", "memtend"), {"type": "local", "command": launch.server_words()})
+    return [SettingsFile(disk.root / name, settings.SERVER, [server])]
+
+
+_SESSIONS = "SELECT id, directory, time_updated FROM session WHERE parent_id IS NULL ORDER BY time_updated"
+_STORE = SessionStore("OpenCode or Kilo", _SESSIONS, _from_database, _is_session_file, _from_files)
+AGENT = Agent((), Wiring(_settings), TranscriptFormat("OpenCode", "opencode", recognises, read, _STORE), sessions)

@@ -3,9 +3,9 @@
 import posixpath
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 
-from memtend.agents.agent_files import has_persona
+from memtend.agents.agent_files import ends_in, load_limits
+from memtend.agents.table import ROWS, LoadLimit
 from memtend.checks.change import Change
 from memtend.checks.finding import Finding
 from memtend.checks.limits import Usage, judged
@@ -15,9 +15,6 @@ from memtend.memory.document import Document
 from memtend.memory.snapshot import Snapshot
 
 _RULE = "budget/load-limit"
-_CUT = "from this line on, it is not loaded"
-_TO_TOPICS = "Keep one line a topic here, and move the detail into topic files."
-_SHORTEN = "Shorten it, or move detail to a file that it points to."
 _MEASURES: dict[str, Callable[[str], int]] = {
     "lines": lambda line: 1,
     "characters": len,
@@ -25,65 +22,27 @@ _MEASURES: dict[str, Callable[[str], int]] = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class LoadLimit:
-    agent: str
-    size: int
-    unit: str
-    consequence: str = _CUT
-    remedy: str = _SHORTEN
-
-    @property
-    def reads_topics(self) -> bool:
-        """Whether the agent can open a file that its index points to."""
-        return self.consequence != _HERMES_FULL
-
-
-_CLAUDE_INDEX = (
-    LoadLimit("Claude Code", 200, "lines", remedy=_TO_TOPICS),
-    LoadLimit("Claude Code", 25_000, "bytes", remedy=_TO_TOPICS),
-)
-_OPENCLAW = (LoadLimit("OpenClaw", 20_000, "characters"),)
-_HERMES_FULL = "this is the first line past it, and Hermes can add nothing"
-# The first pattern that fits a path gives its limits.
-_BY_PATH: dict[str, tuple[LoadLimit, ...]] = {
-    r"\.(?:gemini|codex|serena|letta)/.*|memory-bank/.*": (),
-    r"memories/MEMORY\.md": (LoadLimit("Hermes", 2_200, "characters", _HERMES_FULL),),
-    r"memories/USER\.md": (LoadLimit("Hermes", 1_375, "characters", _HERMES_FULL),),
-    r"MEMORY\.md": _CLAUDE_INDEX,
-    r"CLAUDE(?:\.local)?\.md": (LoadLimit("Claude Code", 4 * 1024 * 1024, "bytes", "the whole file is skipped"),),
-    r"\.kilo/memory/.*index\.kmem": (LoadLimit("Kilo", 8_192, "bytes"),),
-}
-_OPENCLAW_FILES = r"(?:AGENTS|SOUL|TOOLS|IDENTITY|USER|HEARTBEAT|BOOTSTRAP|MEMORY)\.md"
-_CODEX = LoadLimit("Codex", 32 * 1024, "bytes")
-_CODEX_FILES = ("AGENTS.override.md", "AGENTS.md")
-_KILO_STORE = r"(?:^|/)\.kilo/memory/.*(?:project|environment|corrections)\.md$"
-_KILO_KEY, _KILO_TEXT = 80, 240
-
-
 def check_load_limits(change: Change) -> Iterator[Finding]:
     for document in change.new:
         findings = [
-            finding for limit in _limits_of(document.path, change.after) for finding in _judged(change, document, limit)
+            finding
+            for limit in load_limits(document.path, change.after)
+            for finding in _judged(change, document, limit)
         ]
         # With two limits, the agent stops at whichever comes first.
         yield from sorted(findings, key=lambda finding: (not finding.blocks, finding.rule != _RULE, finding.line))[:1]
-    yield from _check_codex_chains(change)
-    yield from ratcheted(change, _check_kilo_lines)
+    for row in ROWS.values():
+        if row.chain:
+            names, limit = row.chain
+            yield from _check_chains(change, names, limit._replace(agent=row.title))
+    yield from ratcheted(change, _check_entries)
 
 
 def first_line_cut(document: Document, files: Snapshot, share: float = 1.0) -> tuple[int, LoadLimit] | None:
     """The first line past this share of a limit, and that limit."""
-    limits = _limits_of(document.path.removeprefix("/"), files)
+    limits = load_limits(document.path.removeprefix("/"), files)
     cuts = ((first_line_past(_sizes(document, limit.unit), int(limit.size * share)), limit) for limit in limits)
     return min((cut for cut in cuts if cut[0]), key=lambda cut: cut[0], default=None)
-
-
-def _limits_of(path: str, files: Snapshot) -> tuple[LoadLimit, ...]:
-    folder, name = posixpath.split(path)
-    if re.fullmatch(_OPENCLAW_FILES, name) and (has_persona(folder, files) or ".openclaw/" in path):
-        return _OPENCLAW
-    return next((limits for pattern, limits in _BY_PATH.items() if re.search(f"(?:^|/)(?:{pattern})$", path)), ())
 
 
 def _sizes(document: Document, unit: str) -> list[int]:
@@ -108,44 +67,48 @@ def _usage(limit: LoadLimit, path: str, line: int, size: int, unit: str) -> Usag
     return Usage(_RULE, path, line, size, limit.size, unit, name, limit.consequence, limit.remedy)
 
 
-def _check_codex_chains(change: Change) -> Iterator[Finding]:
-    """Codex reads one file a folder, from the root down, under one limit. So a file can push out those below it."""
-    changed = {document.path for document in change.new if posixpath.basename(document.path) in _CODEX_FILES}
+def _check_chains(change: Change, names: tuple[str, ...], limit: LoadLimit) -> Iterator[Finding]:
+    """The agent reads one file a folder, from the root down, under one limit. So a file can push out those below it."""
+    changed = {document.path for document in change.new if posixpath.basename(document.path) in names}
     if not changed:
         return
-    known = {*changed, *(path for path in change.after.paths if posixpath.basename(path) in _CODEX_FILES)}
+    known = {*changed, *(path for path in change.after.paths if posixpath.basename(path) in names)}
     for folder in sorted({posixpath.dirname(path) for path in known}):
-        chain = _chain(change.after, folder)
+        chain = _chain(change.after, folder, names)
         if not changed.isdisjoint(document.path for document in chain):
-            yield from _judged_chain(change, chain, is_own=chain[-1].path in changed)
+            yield from _judged_chain(change, chain, limit, is_own=chain[-1].path in changed)
 
 
-def _judged_chain(change: Change, chain: list[Document], *, is_own: bool) -> Iterator[Finding]:
+def _judged_chain(change: Change, chain: list[Document], limit: LoadLimit, *, is_own: bool) -> Iterator[Finding]:
     *above, last = chain
     sizes = _sizes(last, "bytes")
     used = sum(sum(_sizes(document, "bytes")) for document in above)
     unit = f"bytes with {', '.join(document.path for document in above)}" if above else "bytes"
-    usage = _usage(_CODEX, last.path, first_line_past(sizes, _CODEX.size - used), used + sum(sizes), unit)
+    usage = _usage(limit, last.path, first_line_past(sizes, limit.size - used), used + sum(sizes), unit)
     if sizes and usage.is_near_or_over and (is_own or usage.line):
         earlier = [change.earlier(document) for document in chain]
         earlier_size = sum(sum(_sizes(document, "bytes")) for document in earlier if document)
         yield from judged(usage, earlier_size if change.has_baseline else None, _approved_size(change, chain, "bytes"))
 
 
-def _chain(snapshot: Snapshot, folder: str) -> list[Document]:
+def _chain(snapshot: Snapshot, folder: str, names: tuple[str, ...]) -> list[Document]:
     parts = folder.split("/") if folder else []
     is_outside = posixpath.isabs(folder) or ".." in parts
     folders = [folder] if is_outside else ["/".join(parts[:depth]) for depth in range(len(parts) + 1)]
-    choices = ([snapshot.document(posixpath.join(above, name)) for name in _CODEX_FILES] for above in folders)
-    return [document for override, plain in choices if (document := override or plain)]
+    choices = ([snapshot.document(posixpath.join(above, name)) for name in names] for above in folders)
+    return [document for choice in choices if (document := next(filter(None, choice), None))]
 
 
-def _check_kilo_lines(document: Document, _: Snapshot) -> Iterator[Finding]:
-    if not re.search(_KILO_STORE, document.path):
-        return
+def _check_entries(document: Document, _: Snapshot) -> Iterator[Finding]:
+    for row in ROWS.values():
+        if row.entry_limits and ends_in(row.entry_limits[0], document.path):
+            yield from _long_entries(document, row.title, *row.entry_limits[1:])
+
+
+def _long_entries(document: Document, agent: str, longest_key: int, longest_text: int) -> Iterator[Finding]:
     for number, line in enumerate(document.lines, 1):
         key, separator, text = line.removeprefix("- ").partition(" :: ")
-        for part, value, limit in (("key", key, _KILO_KEY), ("text", text, _KILO_TEXT)):
+        for part, value, limit in (("key", key, longest_key), ("text", text, longest_text)):
             if separator and len(value) > limit:
-                message = f"the {part} has {len(value)} characters, and Kilo keeps {limit}"
+                message = f"the {part} has {len(value)} characters, and {agent} keeps {limit}"
                 yield Finding(_RULE, "error", document.path, number, message, "Shorten it, or split it in two.", key)

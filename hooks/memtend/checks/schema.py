@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
+from memtend.agents.agent_files import has_yaml_header
 from memtend.checks.finding import Finding, shortened
 from memtend.checks.headers import header_faults
 from memtend.checks.links import broken_links
@@ -43,8 +44,7 @@ def check_agent_file(document: Document, snapshot: Snapshot) -> Iterator[Finding
     if document.is_too_large:
         return
     yield from _check_text(document, is_foreign=False)
-    is_cursor_rule = document.path.endswith(".mdc")  # Cursor does not read its header as YAML
-    if not is_cursor_rule and not document.conflict_line:
+    if has_yaml_header(document.path) and not document.conflict_line:
         yield from _check_header(document, is_foreign=True)
     yield from broken_links(document, snapshot, in_instance=False)
 

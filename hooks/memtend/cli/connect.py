@@ -2,8 +2,8 @@
 
 import argparse
 
-from memtend.adapters.agents.wiring import AGENTS
 from memtend.adapters.store.workspace import open_workspace
+from memtend.agents.agent import wirings
 from memtend.cli import options
 from memtend.cli.output import say, say_json
 from memtend.commands.connect import Connection, FileChange, connect
@@ -14,7 +14,7 @@ memtend connect cursor --remove"""
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("agent", type=str.lower, choices=list(AGENTS), help="the agent to wire")
+    parser.add_argument("agent", type=str.lower, choices=list(wirings()), help="the agent to wire")
     parser.add_argument("--remove", action="store_true", help="take memtend out of its settings again")
     options.add(parser, "--dry-run", "--json")
 

@@ -6,14 +6,14 @@ import sys
 
 from memtend.adapters.agents import hooks
 from memtend.cli.output import note
-from memtend.commands.hook import session_end, session_start
+from memtend.commands.hook import START_ANSWERS, before_shell, session_end, session_start
 
 EXAMPLE = "echo '{}' | memtend hook start claude"
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("event", choices=("start", "end", "shell"), help="shell: Cursor is about to run a command")
-    parser.add_argument("agent", choices=hooks.HOOK_AGENTS, help="the agent whose JSON is on stdin")
+    parser.add_argument("agent", choices=tuple(START_ANSWERS), help="the agent whose JSON is on stdin")
 
 
 def run(args: argparse.Namespace) -> int:
@@ -31,6 +31,6 @@ def run(args: argparse.Namespace) -> int:
 def _answer(args: argparse.Namespace) -> dict[str, object]:
     given = hooks.read_input(b"" if sys.stdin is None or sys.stdin.isatty() else sys.stdin.buffer.read())
     if args.event == "shell":
-        return hooks.shell_answer(given.shell_command)
+        return before_shell(args.agent, given)
     handle = session_start if args.event == "start" else session_end
     return handle(args.agent, given, args.instance)

@@ -112,7 +112,7 @@ def _as_json(workspace: Workspace, imported: Imported) -> dict[str, object]:
     files = [
         {
             "source": account.source.shown,
-            "store": store.kind.name.lower(),
+            "store": store.kind.name,
             "path": workspace.shown(account.path) if account.path else None,
             "facts": account.facts,
             "lines": {fate.value: account.lines[fate] for fate in ImportFate},

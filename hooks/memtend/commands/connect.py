@@ -3,20 +3,33 @@
 import contextlib
 import importlib.util
 import json
+import os
+import shlex
 import shutil
+import subprocess
 import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from memtend.adapters.agents.entries import UnreadableSettingsError, present_sections
+from memtend.adapters.agents.disk import LocalDisk
+from memtend.adapters.agents.json_settings import JsonSettings
 from memtend.adapters.agents.stores import shown_path
-from memtend.adapters.agents.wiring import AGENTS, Agent, Launch, SettingsFile
+from memtend.adapters.agents.text_settings import OwnFile, TomlSettings, YamlSettings
 from memtend.adapters.store.files import write_atomically
 from memtend.adapters.store.workspace import Workspace, find_instances
+from memtend.agents.agent import Wiring, wirings
+from memtend.agents.settings import Launch, SettingsFile, SettingsFormat, UnreadableSettingsError, present_sections
+from memtend.agents.table import ROWS
 from memtend.errors import MemtendError
 from memtend.text.lines import encoding_of
 
 _THE_FILE_ITSELF = ""
+_FORMATS: dict[str, SettingsFormat] = {
+    ".json": JsonSettings(),
+    ".jsonc": JsonSettings(),
+    ".toml": TomlSettings(),
+    ".yaml": YamlSettings(),
+}
 
 Found = dict[str, list[str]]  # by file: the sections that it had before memtend was added, which must stay
 
@@ -38,26 +51,27 @@ class Connection:
 
 
 def connect(workspace: Workspace, name: str, *, remove: bool = False, dry_run: bool = False) -> Connection:
-    agent, root = AGENTS[name], workspace.git.root
+    agent, root = wirings()[name], workspace.git.root
     launch = _launch(workspace, name, agent)
     record = workspace.git.git_dir / "memtend" / f"connect-{name}.json"
     found = _read_record(record)
-    changes = tuple(_merge(file, root, found, remove=remove) for file in agent.files(root, launch))
+    changes = tuple(_merge(file, root, found, remove=remove) for file in agent.files(LocalDisk(root), launch))
     if not dry_run:
         _write_all(changes)
         if remove:
             record.unlink(missing_ok=True)
         else:
             write_atomically(record, json.dumps(found).encode())
-    return Connection(agent.title, changes, () if remove else _advice(agent, launch))
+    return Connection(ROWS[name].title, changes, () if remove else _advice(agent, launch))
 
 
-def _launch(workspace: Workspace, name: str, agent: Agent) -> Launch:
+def _launch(workspace: Workspace, name: str, agent: Wiring) -> Launch:
     program = ("memtend",) if shutil.which("memtend") else (sys.executable, "-m", "memtend")
+    join = subprocess.list2cmdline if os.name == "nt" else shlex.join
     if not agent.per_repository:
-        return Launch(name, program, str(workspace.folder))
+        return Launch(name, program, str(workspace.folder), join)
     is_only_instance = find_instances(workspace.git) == [workspace.prefix]
-    return Launch(name, program, None if is_only_instance else workspace.name)
+    return Launch(name, program, None if is_only_instance else workspace.name, join)
 
 
 def _merge(file: SettingsFile, root: Path, found: Found, *, remove: bool) -> FileChange:
@@ -71,11 +85,11 @@ def _merge(file: SettingsFile, root: Path, found: Found, *, remove: bool) -> Fil
         if remove:
             merged = _without_ours(file, text, found.get(shown, []))
         else:
-            merged = file.format.add(text, file.entries)
+            merged = _format(file).add(text, file.entries)
             if shown not in found:
-                bare = file.format.remove(text, file.entries, ())
+                bare = _format(file).remove(text, file.entries, ())
                 found[shown] = _sections(file, text) if before is not None and not _has_ours(text, bare) else []
-        file.format.load(merged or "")
+        _format(file).load(merged or "")
     except UnicodeDecodeError:
         raise MemtendError("the file is not UTF-8", "Nothing was changed. Save it as UTF-8.", path=shown) from None
     except UnreadableSettingsError as error:
@@ -85,18 +99,22 @@ def _merge(file: SettingsFile, root: Path, found: Found, *, remove: bool) -> Fil
     return FileChange(file.path.resolve(), shown, file.purpose, before, after)
 
 
+def _format(file: SettingsFile) -> SettingsFormat:
+    return _FORMATS.get(file.path.suffix, OwnFile())
+
+
 def _has_ours(text: str, without: str) -> bool:
     """A clone of connected settings cannot tell which sections came with memtend."""
     return text.count("memtend") > without.count("memtend")
 
 
 def _sections(file: SettingsFile, text: str) -> list[str]:
-    return sorted({_THE_FILE_ITSELF, *present_sections(file.format.load(text), file.entries)})
+    return sorted({_THE_FILE_ITSELF, *present_sections(_format(file).load(text), file.entries)})
 
 
 def _without_ours(file: SettingsFile, text: str, keep: list[str]) -> str | None:
     """None when the file was made for memtend and holds nothing else."""
-    rest = file.format.remove(text, file.entries, keep)
+    rest = _format(file).remove(text, file.entries, keep)
     if not _has_ours(text, rest):
         return text
     return None if rest.strip() in ("", "{}") and _THE_FILE_ITSELF not in keep else rest
@@ -132,7 +150,7 @@ def _put(path: Path, content: bytes | None) -> None:
             folder.rmdir()
 
 
-def _advice(agent: Agent, launch: Launch) -> tuple[str, ...]:
+def _advice(agent: Wiring, launch: Launch) -> tuple[str, ...]:
     advice = [agent.next_step]
     if launch.program != ("memtend",):
         advice.append("memtend is not on PATH, so the settings name this machine's Python. Do not commit them so.")

@@ -4,9 +4,13 @@ import contextlib
 import os
 
 from memtend.adapters.agents import hooks
+from memtend.adapters.agents.disk import LocalDisk
 from memtend.adapters.agents.hooks import HookInput
 from memtend.adapters.git.repository import Git
 from memtend.adapters.store.workspace import open_workspace
+from memtend.agents.agent import wirings
+
+START_ANSWERS = {name: wiring.start_answer for name, wiring in wirings().items() if wiring.start_answer}
 
 
 def session_start(agent: str, given: HookInput, instance: str | None) -> dict[str, object]:
@@ -17,7 +21,7 @@ def session_start(agent: str, given: HookInput, instance: str | None) -> dict[st
         return {}
     with contextlib.chdir(given.folder):
         workspace = open_workspace(git.root / instance if instance else None)
-    return hooks.context_answer(agent, boot(workspace, agent=agent).text)
+    return START_ANSWERS[agent](boot(workspace, agent=agent).text)
 
 
 def session_end(agent: str, given: HookInput, instance: str | None) -> dict[str, object]:
@@ -31,6 +35,11 @@ def session_end(agent: str, given: HookInput, instance: str | None) -> dict[str,
     return {}
 
 
+def before_shell(agent: str, given: HookInput) -> dict[str, object]:
+    """An agent with no such hook of its own is answered as the first that has one."""
+    answers = (wiring.shell_answer for wiring in (wirings()[agent], *wirings().values()))
+    return next(filter(None, answers))(given.shell_command)
+
+
 def _is_fired_twice(agent: str, given: HookInput, git: Git) -> bool:
-    """Cursor runs Claude Code's hooks as well as its own."""
-    return agent == "claude" and given.from_cursor and hooks.cursor_is_connected(git.root)
+    return any(wiring.repeats_hook_of(LocalDisk(git.root), agent, given.fields) for wiring in wirings().values())

@@ -7,7 +7,7 @@ from datetime import date
 
 from memtend.capture.guards import screen
 from memtend.importing.blocks import Block, BlockKind, blocks_of, count_lines, has_entries, with_entries_as_bullets
-from memtend.importing.kinds import StoreFile, StoreKind, joins_our_files
+from memtend.importing.kinds import StoreFile, joins_our_files
 from memtend.memory.copies import SOURCE_FIELD
 from memtend.memory.document import Document
 from memtend.memory.facts.fact import Fact, fact_line, plain_source
@@ -94,7 +94,7 @@ def _closed(block: Block) -> Block:
 def _is_one_entry(source: StoreFile, document: Document) -> bool:
     """Hermes writes no separator until there is a second entry."""
     is_one_paragraph = "\n\n" not in document.text.strip()
-    return source.kind is StoreKind.HERMES and is_one_paragraph and not document.outline.headings
+    return source.kind.has_bare_entries and is_one_paragraph and not document.outline.headings
 
 
 def _header(own: Block | None, source: StoreFile) -> Block:

@@ -1,48 +1,15 @@
-"""The kinds of store that can be imported, and where each of their files goes."""
+"""Where each file of an imported store goes."""
 
 import re
 from dataclasses import dataclass
-from enum import Enum
 from pathlib import PurePosixPath
 
+from memtend.agents.agent import StoreKind
 from memtend.agents.agent_files import PERSONA_FILES, kind_of
-from memtend.memory.layout import IMPORTED_FOLDER, Layout, Scope
+from memtend.memory.layout import IMPORTED_FOLDER, Layout
 from memtend.memory.markdown.header import Header
 from memtend.text.names import slug
 
-
-class StoreKind(Enum):
-    CLAUDE = "Claude Code memory"
-    CLAUDE_AGENT = "Claude Code sub-agent memory"
-    CODEX = "Codex memory"
-    GEMINI = "Gemini CLI memory"
-    KILO = "Kilo memory"
-    MEMORY_BANK = "memory bank"
-    SERENA = "Serena memories"
-    SERENA_GLOBAL = "Serena global memories"
-    HERMES = "Hermes memory"
-    OPENCLAW = "OpenClaw workspace"
-    LETTA = "Letta memory"
-    BASIC_MEMORY = "basic-memory notes"
-    NOTES = "Markdown notes"
-
-
-_HOMES: dict[StoreKind, tuple[Scope, str]] = {
-    StoreKind.CLAUDE: ("project", "imported/claude"),
-    StoreKind.CLAUDE_AGENT: ("agents", "{name}/imported"),
-    StoreKind.CODEX: ("agents", "codex/imported"),
-    StoreKind.GEMINI: ("project", "imported/gemini"),
-    StoreKind.KILO: ("project", "imported/kilo"),
-    StoreKind.MEMORY_BANK: ("project", "imported/memory-bank"),
-    StoreKind.SERENA: ("project", "imported/serena"),
-    StoreKind.SERENA_GLOBAL: ("shared", "imported/serena"),
-    StoreKind.HERMES: ("agents", "hermes/imported"),
-    StoreKind.OPENCLAW: ("agents", "openclaw/imported"),
-    StoreKind.LETTA: ("agents", "letta/imported/{name}"),
-    StoreKind.BASIC_MEMORY: ("shared", "imported/basic-memory"),
-    StoreKind.NOTES: ("project", "imported/{name}"),
-}
-_KILO_FILES = ("project.md", "environment.md", "corrections.md")
 _ABOUT_THE_PERSON = re.compile(
     r"(?i)(?:^|/)(?:human(?:\.md|/.*)|(?:user|about[-_]me)\.md|user[-_](?:profile|preferences?|prefs)\.md)$"
 )
@@ -63,7 +30,7 @@ class StoreFile:
 
 def is_instructions(source: StoreFile) -> bool:
     """Its agent loads such a file already, so a copy would only go stale."""
-    is_persona = source.name in PERSONA_FILES and source.kind in (StoreKind.OPENCLAW, StoreKind.HERMES)
+    is_persona = source.name in PERSONA_FILES and source.kind.has_persona
     return is_persona or is_instructions_path(source.shown)
 
 
@@ -72,8 +39,7 @@ def is_instructions_path(path: str) -> bool:
 
 
 def joins_our_files(source: StoreFile) -> bool:
-    """Kilo's three files have the shape of ours, and are merged into them."""
-    return source.kind is StoreKind.KILO and source.name in _KILO_FILES
+    return source.name in source.kind.joins_ours
 
 
 def destination(source: StoreFile, header: Header, layout: Layout) -> str:
@@ -81,17 +47,16 @@ def destination(source: StoreFile, header: Header, layout: Layout) -> str:
         return layout.path("project", source.name)
     name = _safe_path(source.name)
     store = slug(source.store_name) or "notes"
-    scope, folder = _HOMES[source.kind]
-    folder = folder.format(name=store)
+    folder = source.kind.folder.format(name=store)
     origin = "/".join(part for part in folder.split("/") if part != IMPORTED_FOLDER)
     if source.is_personal_part or is_about_the_person(source, header):
         return layout.path("user", f"{IMPORTED_FOLDER}/{origin}/{name}")
-    match source.kind, name.split("/"):
-        case StoreKind.LETTA, ["skills", skill, *rest] if rest:
+    match name.split("/"):
+        case [source.kind.skills, skill, *rest] if rest:
             return layout.path("procedural", "/".join([skill, IMPORTED_FOLDER, *rest]))
-        case (StoreKind.OPENCLAW, ["memory", *rest]) | (StoreKind.KILO, ["sessions", *rest]):
+        case [source.kind.episodes, *rest]:
             return layout.path("episodic", "/".join([IMPORTED_FOLDER, origin, *rest]))
-    return layout.path(scope, f"{folder}/{name}")
+    return layout.path(source.kind.scope, f"{folder}/{name}")
 
 
 def is_about_the_person(source: StoreFile, header: Header) -> bool:

@@ -9,9 +9,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-HOOK_AGENTS = ("claude", "codex", "gemini", "cursor")
-PERSONS_COMMANDS = ("approve", "trust")
-_PERSONS_COMMAND = re.compile(rf"memtend\b[^;&|\n]*?\s[\"']?(?:{'|'.join(PERSONS_COMMANDS)})\b")
 _DRIVE_AFTER_SLASH = re.compile(r"^/(?=[A-Za-z]:)")  # how Cursor spells a Windows path
 
 
@@ -20,7 +17,7 @@ class HookInput:
     folder: Path
     transcript: Path | None
     shell_command: str
-    from_cursor: bool
+    fields: dict[str, object]
 
 
 def read_input(raw: bytes) -> HookInput:
@@ -37,26 +34,8 @@ def read_input(raw: bytes) -> HookInput:
         folder=next((folder for folder in folders if folder and folder.is_dir()), Path.cwd()),
         transcript=_path(fields.get("transcript_path")),
         shell_command=str(fields.get("command") or ""),
-        from_cursor="cursor_version" in fields or "workspace_roots" in fields,
+        fields=fields,
     )
-
-
-def context_answer(agent: str, text: str) -> dict[str, object]:
-    if agent == "cursor":
-        return {"additional_context": text}
-    return {"hookSpecificOutput": {"hookEventName": "SessionStart", "additionalContext": text}}
-
-
-def shell_answer(command: str) -> dict[str, object]:
-    """Cursor has no "ask" list in its settings, so a hook asks. On other commands it has no opinion."""
-    if not _PERSONS_COMMAND.search(command):
-        return {}
-    return {"permission": "ask", "user_message": "The agent wants to make a memtend decision that is yours to make."}
-
-
-def cursor_is_connected(root: Path) -> bool:
-    hooks = root / ".cursor" / "hooks.json"
-    return hooks.is_file() and b" hook start cursor" in hooks.read_bytes()
 
 
 def start_detached(arguments: Sequence[str], folder: Path, log: Path) -> None:

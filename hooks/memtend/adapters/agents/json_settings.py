@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from typing import Any
 
 from memtend.adapters.agents import jsonc
-from memtend.adapters.agents.entries import EntryPosition, SettingsEntry, UnreadableSettingsError, dotted
+from memtend.agents.settings import EntryPosition, SettingsEntry, UnreadableSettingsError, dotted
 
 _OUR_HOOK = re.compile(r"memtend(?:\.exe)?[\"']? hook (?:start|end|shell)\b")
 

@@ -9,7 +9,7 @@ import yaml
 from tomlkit.exceptions import TOMLKitError
 from tomlkit.items import InlineTable
 
-from memtend.adapters.agents.entries import SettingsEntry, UnreadableSettingsError
+from memtend.agents.settings import SettingsEntry, UnreadableSettingsError
 
 
 class TomlSettings:

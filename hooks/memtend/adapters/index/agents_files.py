@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from memtend.adapters.index.database import set_setting, setting
 from memtend.adapters.index.refresh import stamp_of
 from memtend.adapters.store.workspace import Workspace
+from memtend.agents.agent_files import INDEXED_HOME
 from memtend.memory import layout
 from memtend.text.lines import digest
 
@@ -31,7 +32,7 @@ def refresh_agents_files(connection: sqlite3.Connection, workspace: Workspace) -
 
 
 def _stamps(workspace: Workspace, files: Iterable[str]) -> dict[str, str]:
-    paths = {"/", "/.claude"}
+    paths = {"/", INDEXED_HOME}
     for path in files:
         while path not in paths:
             paths.add(path)

@@ -3,20 +3,26 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from itertools import islice
 from pathlib import Path
 
-from memtend.adapters.transcripts import opencode_store
+from memtend.adapters.agents.disk import LocalDisk
 from memtend.adapters.transcripts.files import JsonDocument, JsonLines, TextFile
-from memtend.adapters.transcripts.opencode_store import DatabaseSession, FolderSession, StoredSession
-from memtend.agents.transcripts import formats, notes
-from memtend.agents.transcripts.formats import TranscriptFormat
+from memtend.adapters.transcripts.session_stores import SQLITE_MAGIC, StoredRecords, StoredSession, database_sessions
+from memtend.agents.agent import TranscriptFormat, agents
+from memtend.agents.table import ROWS
+from memtend.agents.transcripts import chat, notes
 from memtend.agents.transcripts.turns import Turn
 from memtend.errors import MemtendError
 
 _NOTE_SUFFIXES = {".md", ".markdown", ".txt", ".text", ".rst", ".org"}
 _JSON_START = re.compile(r'\s*(?:\{\s*"|\[\s*\{)')
 _ONE_RECORD_A_LINE = re.compile(r"^\{.*\}\s*\n\s*\S", re.MULTILINE)
-_REMEDY = "Name a Claude Code, Codex, Gemini CLI, OpenCode or Kilo transcript, chat JSON Lines, or notes (.md, .txt)."
+_RECORDS_TO_TRY = 200
+_BY_TITLE = {ROWS[name].title: agent.format for name, agent in agents().items() if agent.format}
+FORMATS = (*dict.fromkeys(_BY_TITLE.values()), chat.FORMAT)
+*_OTHERS, _LAST = _BY_TITLE
+_REMEDY = f"Name a {', '.join(_OTHERS)} or {_LAST} transcript, chat JSON Lines, or notes (.md, .txt)."
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,7 +35,7 @@ class Transcript:
     size: int
     stamp: str
     """Changes whenever the transcript does."""
-    store: TextFile | DatabaseSession | FolderSession
+    store: TextFile | StoredRecords
     read: Callable[[], Iterator[Turn]]
 
     @property
@@ -47,11 +53,12 @@ def open_transcripts(path: Path, belongs: Callable[[str], bool] = lambda directo
         cause = "this is a folder or a device, not a transcript" if path.exists() else "there is no such file"
         raise MemtendError(cause, _REMEDY, path=str(path))
     opening = TextFile(path).opening()
-    if opening.startswith(opencode_store.SQLITE_MAGIC):
-        sessions = opencode_store.database_sessions(path)
-        return [_from_database(path, session) for session in sessions if belongs(session.directory)]
-    if opencode_store.is_folder_session(path.resolve()):
-        return [_from_records(FolderSession(path.resolve()), formats.OPENCODE)]
+    for found in FORMATS:
+        if found.store and opening.startswith(SQLITE_MAGIC):
+            sessions = (session for session in database_sessions(path, found.store) if belongs(session.directory))
+            return [_from_database(StoredRecords(path, found.store, one.id), one, found) for one in sessions]
+        if found.store and found.store.is_session_file(LocalDisk(), path.resolve()):
+            return [_from_records(StoredRecords(path.resolve(), found.store), found)]
     if transcript := _from_json(path, opening):
         return [transcript]
     if not opening.strip() or (path.suffix.lower() in _NOTE_SUFFIXES and "\0" not in opening):
@@ -70,24 +77,23 @@ def _from_json(path: Path, opening: str) -> Transcript | None:
     elif starts_as_json:
         stores.append(JsonDocument(path))
     for store in stores:
-        if found := formats.detect(store):
-            return _from_records(store, found)
+        for record in islice(store, _RECORDS_TO_TRY):
+            if found := next((candidate for candidate in FORMATS if candidate.recognises(record)), None):
+                return _from_records(store, found)
     return None
 
 
-def _from_records(
-    store: JsonLines | JsonDocument | FolderSession | DatabaseSession, found: TranscriptFormat
-) -> Transcript:
+def _from_records(store: JsonLines | JsonDocument | StoredRecords, found: TranscriptFormat) -> Transcript:
     return _transcript(store, found.title, found.agent, lambda: found.read(store))
 
 
-def _from_database(path: Path, session: StoredSession) -> Transcript:
-    whole = _from_records(DatabaseSession(path, session.id), formats.OPENCODE)
+def _from_database(store: StoredRecords, session: StoredSession, found: TranscriptFormat) -> Transcript:
+    whole = _from_records(store, found)
     return replace(whole, key=f"{whole.key}#{session.id}", name=session.id, size=0, stamp=str(session.updated))
 
 
 def _transcript(
-    store: TextFile | DatabaseSession | FolderSession, title: str, agent: str | None, read: Callable[[], Iterator[Turn]]
+    store: TextFile | StoredRecords, title: str, agent: str | None, read: Callable[[], Iterator[Turn]]
 ) -> Transcript:
     status = store.path.stat()
     stamp = f"{status.st_size}:{status.st_mtime_ns}"

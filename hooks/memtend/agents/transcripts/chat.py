@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
-from memtend.agents.claude import content_turns
+from memtend.agents.agent import TranscriptFormat
+from memtend.agents.transcripts.injected import typed_part, without_injected
 from memtend.agents.transcripts.tools import Call, OpenCalls, result_turns
-from memtend.agents.transcripts.turns import Record, Records, Turn, mapping, mappings, string, text_of
+from memtend.agents.transcripts.turns import Author, Record, Records, Turn, mapping, mappings, spoken, string, text_of
 
 _ROLES = {
     **dict.fromkeys(("user", "human"), "user"),
@@ -26,6 +27,23 @@ def read(records: Records) -> Iterator[Turn]:
                 yield from _turns(message, calls)
             elif message.get("type") != "turn_ended":
                 records.count_unknown()
+
+
+def content_turns(content: object, calls: OpenCalls, *, role: str) -> Iterator[Turn]:
+    """The turns in one message of the Anthropic shape, which agents and chat logs share."""
+    blocks = mappings(content)
+    results = [block for block in blocks if block.get("type") == "tool_result"]
+    for result in results:
+        call = calls.close(result.get("tool_use_id"))
+        yield from result_turns(call, text_of(result.get("content")), failed=bool(result.get("is_error")))
+    texts = [text_of(piece) for piece in (content if isinstance(content, list) else [content])]
+    if role == "user" and not results:
+        yield from spoken(Author.PERSON, map(typed_part, texts))
+    elif role == "assistant":
+        yield from spoken(Author.ASSISTANT, map(without_injected, texts))
+    for block in blocks:
+        if block.get("type") == "tool_use":
+            calls.open(block.get("id"), Call.of(block.get("name"), block.get("input")))
 
 
 def _messages(record: Record) -> list[Record]:
@@ -52,3 +70,6 @@ def _turns(message: Record, calls: OpenCalls) -> Iterator[Turn]:
     for request in mappings(message.get("tool_calls")):
         function = mapping(request.get("function"))
         calls.open(request.get("id"), Call.of(function.get("name"), function.get("arguments")))
+
+
+FORMAT = TranscriptFormat("Chat", None, recognises, read)

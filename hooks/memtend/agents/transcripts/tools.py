@@ -1,12 +1,11 @@
 """Judge a tool's result by the tool that gave it. A tool that is not known to be local is outside."""
 
-import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from memtend.agents.transcripts.injected import without_injected
-from memtend.agents.transcripts.turns import Author, Record, Turn, mapping, string
+from memtend.agents.transcripts.turns import Author, Turn, decoded, mapping, string
 
 LONGEST_RESULT = 100_000
 _LONGEST_TARGET = 2000
@@ -89,7 +88,7 @@ def _source_behind(tool: str, call: Call) -> str:
 
 
 def _target(arguments: object) -> str:
-    fields = _decoded(arguments) if isinstance(arguments, str) else mapping(arguments)
+    fields = decoded(arguments) if isinstance(arguments, str) else mapping(arguments)
     patch = string(fields.get("patchText") or fields.get("input") or arguments)
     if patched := _PATCHED_FILE.findall(patch):
         return "\n".join(patched)
@@ -97,10 +96,3 @@ def _target(arguments: object) -> str:
         if value := fields.get(name):
             return " ".join(map(str, value)) if isinstance(value, list) else string(value)
     return "" if fields else string(arguments)
-
-
-def _decoded(arguments: str) -> Record:
-    try:
-        return mapping(json.loads(arguments))
-    except (ValueError, RecursionError):
-        return {}

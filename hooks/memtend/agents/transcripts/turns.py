@@ -1,5 +1,7 @@
 """What every reader produces, and the helpers for records whose shape cannot be relied on."""
 
+import json
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
@@ -40,6 +42,13 @@ def mapping(value: object) -> Record:
     return value if isinstance(value, dict) else {}
 
 
+def decoded(data: str | bytes | None) -> Record:
+    try:
+        return mapping(json.loads(data or ""))
+    except (ValueError, RecursionError):
+        return {}
+
+
 def mappings(value: object) -> list[Record]:
     return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
 
@@ -62,3 +71,13 @@ def spoken(author: Author, texts: Iterable[str]) -> Iterator[Turn]:
     """One turn from these pieces, or none if they are blank."""
     if text := "\n\n".join(filter(None, map(str.strip, texts))):
         yield Turn(author, text)
+
+
+def working_directory(records: Iterable[Record]) -> str:
+    directories = (string(record.get("cwd") or mapping(record.get("payload")).get("cwd")) for record in records)
+    return next(filter(None, directories), "")
+
+
+def folder_name(project: object) -> str:
+    """A project's path, as the name of the folder that holds its sessions."""
+    return re.sub(r"[^A-Za-z0-9]", "-", str(project))

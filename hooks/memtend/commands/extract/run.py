@@ -8,11 +8,11 @@ from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 
+from memtend.adapters.agents.disk import LocalDisk, find_transcripts
 from memtend.adapters.models.client import ModelFailure
 from memtend.adapters.store.workspace import Workspace
 from memtend.adapters.transcripts.opening import Transcript, open_transcripts
 from memtend.adapters.transcripts.reading_state import Bookmark, ReadingState, reading_state
-from memtend.adapters.transcripts.search import find_transcripts, ran_in
 from memtend.agents.transcripts.turns import Author, Turn
 from memtend.capture.extraction.excerpts import WINDOW_BYTES, Position, excerpts, in_pieces, source_results
 from memtend.capture.result import CaptureResult
@@ -70,7 +70,7 @@ def extract(
 
 
 def _named(workspace: Workspace, paths: Sequence[Path]) -> list[Transcript]:
-    belongs = partial(ran_in, workspace.git.root)
+    belongs = LocalDisk(workspace.git.root).is_ours
     return [transcript for path in paths for transcript in open_transcripts(path, belongs)]
 
 

@@ -3,6 +3,7 @@
 import posixpath
 from collections import defaultdict
 
+from memtend.agents.agent_files import INDEXED_HOME
 from memtend.checks.load_limits import first_line_cut
 from memtend.consolidation.operation import Operation
 from memtend.consolidation.operations.folders.finished_plans import why_finished
@@ -50,8 +51,7 @@ def _opening(index: Index) -> list[str]:
 
 def _lines_for(folder: Folder) -> dict[Document, str]:
     index = folder.index
-    # Without one living entry, only Claude Code's MEMORY.md is known to be meant as an index.
-    if "/.claude/" not in index.path and not any(
+    if f"{INDEXED_HOME}/" not in index.path and not any(
         entry.path == t.path for entry in index.entries for t in folder.topics
     ):
         return {}

@@ -1,0 +1,126 @@
+"""The one table of agents. The pre-commit hook reads it, so a row is plain data and the rest is in the row's module."""
+
+from typing import NamedTuple
+
+
+class LoadLimit(NamedTuple):
+    size: int
+    unit: str
+    consequence: str = "from this line on, it is not loaded"
+    remedy: str = "Shorten it, or move detail to a file that it points to."
+    reads_topics: bool = True  # whether the agent can open a file that its index points to
+    agent: str = ""  # the row's title, filled in by `load_limits`
+
+
+class Row(NamedTuple):
+    """Patterns are regular expressions for the end of a path."""
+
+    title: str
+    module: str = ""  # in this package; its `AGENT` has the stores, settings and transcripts
+    instructions: str = ""
+    memory: str = ""
+    prompt: str = ""
+    always_loaded: str = ""
+    homes: tuple[str, ...] = ()  # folders that may be, or hold, symlinks to its files
+    globs: tuple[str, ...] = ()  # for git, where no folder starts with a dot and the name is not in capitals
+    limits: tuple[tuple[str, tuple[LoadLimit, ...]], ...] = ()
+    chain: tuple[tuple[str, ...], LoadLimit] | None = None  # the first of these in each folder, under one limit
+    entry_limits: tuple[str, int, int] | None = None  # files of `key :: text` lines, and the characters kept of each
+
+
+TEXT = r".*\.(?i:md|mdc|markdown|txt|kmem)"
+WORKSPACE_FILES = r"(?:AGENTS|SOUL|TOOLS|IDENTITY|USER|HEARTBEAT|BOOTSTRAP|MEMORY)\.md"
+_MD = r"(?:\.override|\.local)?\.md"
+_TO_TOPICS = "Keep one line a topic here, and move the detail into topic files."
+_FULL = "this is the first line past it, and Hermes can add nothing"
+
+ROWS = {
+    "any": Row("Any agent", instructions=rf"AGENTS{_MD}|\.\w*rules", memory=r"MEMORY\.md", always_loaded="AGENTS.md"),
+    "claude": Row(
+        "Claude Code",
+        "claude",
+        instructions=rf"CLAUDE{_MD}|\.claude/rules[^/]*/{TEXT}",
+        memory=rf"\.claude/(?:agent-memory|agent-memory-local|memory|projects/[^/]+/memory)/{TEXT}",
+        prompt=r"\.claude/(?:commands|skills)/.*",
+        always_loaded="CLAUDE.md",
+        homes=(".claude",),
+        limits=(
+            (
+                r"MEMORY\.md",
+                (LoadLimit(200, "lines", remedy=_TO_TOPICS), LoadLimit(25_000, "bytes", remedy=_TO_TOPICS)),
+            ),
+            (r"CLAUDE(?:\.local)?\.md", (LoadLimit(4 * 1024 * 1024, "bytes", "the whole file is skipped"),)),
+        ),
+    ),
+    "codex": Row(
+        "Codex",
+        "codex",
+        memory=rf"\.codex/memories/{TEXT}",
+        homes=(".codex",),
+        limits=((r"\.codex/.*", ()),),
+        chain=(("AGENTS.override.md", "AGENTS.md"), LoadLimit(32 * 1024, "bytes")),
+    ),
+    "gemini": Row(
+        "Gemini CLI",
+        "gemini",
+        instructions=rf"GEMINI{_MD}",
+        memory=rf"\.gemini/tmp/[^/]+/memory/{TEXT}",
+        always_loaded="GEMINI.md",
+        limits=((r"\.gemini/.*", ()),),
+    ),
+    "cursor": Row("Cursor", "cursor", rf"\.cursor/rules[^/]*/{TEXT}|[^/]*\.mdc", homes=(".cursor",), globs=("*.mdc",)),
+    "cline": Row(
+        "Cline",
+        "cline",
+        instructions=r"\.clinerules/.*",
+        memory=rf"memory-bank/{TEXT}",
+        homes=(".clinerules", "memory-bank"),
+        globs=("*memory-bank*",),
+        limits=((r"memory-bank/.*", ()),),
+    ),
+    "serena": Row(
+        "Serena", "serena", memory=rf"\.serena/memories/{TEXT}", homes=(".serena",), limits=((r"\.serena/.*", ()),)
+    ),
+    "kilo": Row(
+        "Kilo",
+        "kilo",
+        instructions=rf"\.kilo(?:code)?/rules[^/]*/{TEXT}",
+        memory=rf"\.kilo(?:code)?/memory/{TEXT}",
+        homes=(".kilo", ".kilocode"),
+        limits=((r"\.kilo/memory/.*index\.kmem", (LoadLimit(8_192, "bytes"),)),),
+        entry_limits=(r"\.kilo/memory/.*(?:project|environment|corrections)\.md", 80, 240),
+    ),
+    "opencode": Row("OpenCode", "opencode"),
+    "hermes": Row(
+        "Hermes",
+        "hermes",
+        memory=rf"memories/USER\.md|\.hermes/memories/{TEXT}",
+        limits=(
+            (r"memories/MEMORY\.md", (LoadLimit(2_200, "characters", _FULL, reads_topics=False),)),
+            (r"memories/USER\.md", (LoadLimit(1_375, "characters", _FULL, reads_topics=False),)),
+        ),
+    ),
+    "openclaw": Row(
+        "OpenClaw",
+        "openclaw",
+        memory=rf"\.openclaw/workspace/{TEXT}",
+        limits=((rf"\.openclaw/(?:.*/)?{WORKSPACE_FILES}", (LoadLimit(20_000, "characters"),)),),
+    ),
+    "letta": Row("Letta", "letta", memory=rf"\.letta/agents/[^/]+/memory/{TEXT}", limits=((r"\.letta/.*", ()),)),
+    "basic-memory": Row("basic-memory", "basic_memory"),
+    "copilot": Row(
+        "Copilot",
+        instructions=rf"copilot-instructions\.md|\.github/instructions/{TEXT}",
+        homes=(".github",),
+        globs=("*copilot-instructions.md",),
+    ),
+    "amazonq": Row("Amazon Q", instructions=rf"\.amazonq/rules/{TEXT}"),
+    "augment": Row("Augment", instructions=rf"\.augment/rules/{TEXT}"),
+    "continue": Row("Continue", instructions=rf"\.continue/rules/{TEXT}"),
+    "junie": Row("Junie", instructions=r"\.junie/guidelines\.md"),
+    "kiro": Row("Kiro", instructions=rf"\.kiro/steering/{TEXT}"),
+    "qwen": Row("Qwen Code", instructions=rf"QWEN{_MD}"),
+    "roo": Row("Roo Code", instructions=r"\.roorules-[^/]*|\.roo/rules[^/]*/.*", homes=(".roo",)),
+    "trae": Row("Trae", instructions=rf"\.trae/rules/{TEXT}"),
+    "windsurf": Row("Windsurf", instructions=rf"\.windsurf/rules[^/]*/{TEXT}", homes=(".windsurf",)),
+}
