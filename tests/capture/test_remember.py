@@ -221,3 +221,14 @@ def test_a_forgotten_fact_comes_back_only_on_the_persons_word_and_remember_says_
     assert "Skipped (duplicate of a forgotten fact)" in said.stdout and "--origin confirmed" in said.stderr
     repo.run(*fact, "--origin", "confirmed")
     assert "The cache is Valkey" in repo.run("boot").stdout
+
+
+@pytest.mark.parametrize("is_consolidated", [False, True])
+@pytest.mark.parametrize(("text", "is_duplicate"), [("8080", False), ("The gateway listens on 8080", True)])
+def test_remember_and_the_run_agree_on_a_text_under_a_second_key(repo, text, is_duplicate, is_consolidated):
+    remember(repo, text, "--key", "api_port")
+    if is_consolidated:
+        repo.consolidate()
+    assert bool(remember(repo, text, "--key", "proxy_port")["skipped"]) == is_duplicate
+    repo.consolidate()
+    assert ("proxy_port" not in repo.steering()) == is_duplicate

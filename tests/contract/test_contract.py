@@ -10,6 +10,8 @@ from unittest import mock
 import pytest
 
 import memtend
+from memtend.consolidation.operations.claim import Claim
+from memtend.memory.facts.fact import Fact
 from tests.contract.surface import RECORD, surface
 from tests.support.repo import Repo
 from tests.support.tools import require_module
@@ -68,3 +70,19 @@ def test_its_waiting_proposals_can_still_be_approved_and_its_archive_restored(st
     stored.run("restore", "legacy_queue", "--today", STORED_ON)
     stored.consolidate(today=STORED_ON)
     assert len(waiting) == 3 and all(text in stored.steering() for text in ("purchase order", "dark theme", "RabbitMQ"))
+
+
+@pytest.mark.parametrize(
+    ("text", "released_id"),
+    [
+        ("Don't run the migrations in `db/migrate/*.sql` before v2.3", "d2b0a1e1983f"),
+        ("Plan A isn’t using C++ or --Force; we cannot ship 10 Gb", "23e62ba5e7e8"),
+        ("Die Tests laufen nicht ohne Docker", "8b11e7d53130"),
+        ("部署前必须运行测试", "65e278f17774"),
+        ("Always make sure that reviewers are assigned 🚀", "8c82a7ec57db"),
+    ],
+)
+def test_a_fact_is_proposed_under_the_id_that_the_release_gave_it(text, released_id):
+    """Under another id, a proposal that was rejected would be asked again."""
+    claim = Claim(Fact(text, path="memory/project/project.md"), "", ())
+    assert claim.operation("add", "", []).id == released_id

@@ -2,7 +2,7 @@ from datetime import date
 
 import pytest
 
-from memtend.matching.rules import restates
+from memtend.matching.relate import relate
 from memtend.matching.sameness import same_fact
 from memtend.memory.document import Document
 from memtend.text.dates import BadDate, parse_date
@@ -140,7 +140,7 @@ def test_case_punctuation_articles_and_normal_form_make_no_difference():
 
 
 def test_a_rule_that_swaps_one_word_is_no_restatement():
-    assert not restates("Indent all the Python files with tabs", "Indent all the Python files with spaces")
+    assert not relate("Indent all the Python files with tabs", "Indent all the Python files with spaces").is_same
 
 
 @pytest.mark.parametrize(
@@ -153,4 +153,4 @@ def test_a_rule_that_swaps_one_word_is_no_restatement():
     ],
 )
 def test_a_rule_in_slightly_other_words_is_a_restatement(one, other):
-    assert restates(one, other)
+    assert relate(one, other).is_same

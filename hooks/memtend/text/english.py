@@ -1,14 +1,16 @@
 """What a stemmer does not know about English: filler words and irregular forms."""
 
-# These add nothing to a statement.
-STOP_WORDS = frozenset(
+# The stop list. Comparing and searching both skip its first part, and each skips one more.
+_EMPTY = frozenset(
     """
-    a again all also always an any are at be do does each every for here in is it its just must need of on our please
-    really remember should still sure that the their them there they this to use using very we with you your
+    a again all also an any are at be do does each for here in is it its just of on our should that the their them there
+    they this to very we with you your
     """.split()
 )
-# The rest can change what a statement says ("before", "if", "more"), but not what it is about, so a search skips them.
-COMMON_WORDS = STOP_WORDS | frozenset(
+# For comparing: these press a rule home and leave it the same rule. A search does worse without them.
+STOP_WORDS = _EMPTY | frozenset("always every must need please really remember still sure use using".split())
+# For searching: these can change what a statement says ("before", "if", "more"), but not what it is about.
+COMMON_WORDS = _EMPTY | frozenset(
     """
     about after am and as because been before being between both but by can could d did didn doesn doing don during
     ever from had has have having he her hers herself him himself his how i if into isn itself kind likely ll m many

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from memtend.agents.transcripts.turns import Author, Turn
 from memtend.text.cues import Cue, has
-from memtend.text.english import COMMON_WORDS
+from memtend.text.english import COMMON_WORDS, STOP_WORDS
 from memtend.text.sentences import is_question, sentences
 from memtend.text.stems import stem
 from memtend.text.words import text_terms, tokens
@@ -16,7 +16,7 @@ _MENTIONS_IT = 0.34  # the share that the whole window must hold, or the claim i
 _EXACT = re.compile(r"[\d/_.]")
 _NUMBER = re.compile(r"\d+")
 # A model frames a claim with these ("The project always uses pnpm"), whatever the person said.
-_FRAMING = frozenset("never project repo repository used uses".split())
+_FRAMING = STOP_WORDS | frozenset("never project repo repository used uses".split())
 # On equal evidence the earlier wins. Source-derived text comes before the assistant, who may only be repeating it.
 _PRECEDENCE = (Author.PERSON, Author.NOTE, Author.SOURCE, Author.FILE, Author.COMMAND, Author.ASSISTANT, Author.TOOL)
 
