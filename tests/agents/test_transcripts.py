@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memtend.adapters.transcripts import files as transcript_files
+from memtend.adapters.agents import record_files
 from memtend.adapters.transcripts.opening import FORMATS, open_transcripts
 from memtend.errors import MemtendError
 from memtend.text.boot_frame import FIRST_LINE, LAST_LINE
@@ -186,7 +186,7 @@ def test_notes_are_read_without_header_code_or_comments(tmp_path):
 
 
 def test_broken_unknown_and_oversized_records_are_skipped_and_counted(lines, monkeypatch):
-    monkeypatch.setattr(transcript_files, "LONGEST_RECORD", 500)
+    monkeypatch.setattr(record_files, "LONGEST_RECORD", 500)
     path = lines(person("first"), {"type": "from-the-future"}, [1], assistant("x" * 2000), person("last \ud7ff"))
     path.write_bytes(b"not json\n" + path.read_bytes().replace("\ud7ff".encode(), b"\\ud83d") + b'{"type": "us')
     (transcript,) = open_transcripts(path)

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from memtend.agents import settings
 from memtend.agents.agent import Agent, Disk, StoreKind, TranscriptFormat, Wiring
+from memtend.agents.chat import content_turns
 from memtend.agents.settings import PERSONS_COMMANDS, EntryPosition, Launch, SettingsEntry, SettingsFile
-from memtend.agents.transcripts.chat import content_turns
 from memtend.agents.transcripts.injected import typed_part
 from memtend.agents.transcripts.tools import OpenCalls
 from memtend.agents.transcripts.turns import (

@@ -38,7 +38,7 @@ class LocalDisk:
         return b""
 
     def first_records(self, path: Path) -> Iterator[Record]:
-        from memtend.adapters.transcripts.files import JsonLines  # the end hook has no time for this import
+        from memtend.adapters.agents.record_files import JsonLines  # the end hook has no time for this import
 
         with suppress(OSError):
             yield from islice(JsonLines(path), _RECORDS_TO_TRY)

@@ -7,11 +7,12 @@ from itertools import islice
 from pathlib import Path
 
 from memtend.adapters.agents.disk import LocalDisk
-from memtend.adapters.transcripts.files import JsonDocument, JsonLines, TextFile
+from memtend.adapters.agents.record_files import JsonDocument, JsonLines, TextFile
 from memtend.adapters.transcripts.session_stores import SQLITE_MAGIC, StoredRecords, StoredSession, database_sessions
+from memtend.agents import chat
 from memtend.agents.agent import TranscriptFormat, agents
 from memtend.agents.table import ROWS
-from memtend.agents.transcripts import chat, notes
+from memtend.agents.transcripts import notes
 from memtend.agents.transcripts.turns import Turn
 from memtend.errors import MemtendError
 

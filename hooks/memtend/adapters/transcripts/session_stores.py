@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from memtend.adapters.agents.disk import LocalDisk
-from memtend.adapters.transcripts.files import RecordSource
+from memtend.adapters.agents.record_files import RecordSource
 from memtend.agents.agent import SessionStore
 from memtend.agents.transcripts.turns import Record
 from memtend.errors import MemtendError
