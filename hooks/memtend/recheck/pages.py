@@ -5,10 +5,9 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from ahocorasick_rs import AhoCorasick
-
 from memtend.memory.document import Document
 from memtend.recheck import wording
+from memtend.text.keywords import Keywords
 
 
 class Page:
@@ -110,11 +109,11 @@ class Pages:
         """The matches on each line that holds a needle, in any case. The mention is the pattern's group `it`."""
         if not needles:
             return
-        searcher = AhoCorasick([needle.lower() for needle in needles])
+        searcher = Keywords({needle.lower() for needle in needles if needle})
         for page in self.all:
-            if not searcher.find_matches_as_indexes(page.document.text.lower()):
+            if not searcher.any_in(page.document.text.lower()):
                 continue
             for index, line in enumerate(page.document.lines):
-                if len(line) <= self._LONGEST_LINE and searcher.find_matches_as_indexes(line.lower()):
+                if len(line) <= self._LONGEST_LINE and searcher.any_in(line.lower()):
                     for found in pattern.finditer(line):
                         yield Mention(page, index, *found.span("it")), found

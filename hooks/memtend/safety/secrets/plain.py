@@ -7,11 +7,10 @@ from dataclasses import dataclass
 from typing import Self
 
 _ESCAPE = r"\\(?=_)"
-_DISGUISES = (
-    rf"{_ESCAPE}|[\u00ad\u200b\u2060\ufeff]"
-    r"|[\u00a0\u2007\u2009\u2010\u2011\u202f\u3000\uff01-\uff5e]"
-    r"|[^\n][\u0300-\u036f\u1161-\u11ff\u3099\u309a]{1,4}"
-)
+_LOOKALIKES = r"\u00ad\u200b\u2060\ufeff\u00a0\u2007\u2009\u2010\u2011\u202f\u3000\uff01-\uff5e"
+_ACCENTS = r"\u0300-\u036f\u1161-\u11ff\u3099\u309a"
+_DISGUISES = rf"{_ESCAPE}|[{_LOOKALIKES}]|[^\n][{_ACCENTS}]{{1,4}}"
+_SIGN_OF_A_DISGUISE = f"[{_LOOKALIKES}{_ACCENTS}]"  # many times quicker to search for
 _REPLACEMENTS = {"\\": "", "\u00ad": "", "\u200b": "", "\u2060": "", "\ufeff": ""} | {
     "\u2010": "-",
     "\u2011": "-",
@@ -29,7 +28,7 @@ class PlainText:
 
     @classmethod
     def of(cls, written: str) -> Self:
-        if written.isascii() and "\\_" not in written:
+        if "\\_" not in written and (written.isascii() or not re.search(_SIGN_OF_A_DISGUISE, written)):
             return cls(written)
         positions, shifts = [0], [0]
 

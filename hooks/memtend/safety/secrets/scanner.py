@@ -4,11 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 
-from ahocorasick_rs import AhoCorasick
-
 from memtend.safety.secrets.catalog import DETECTORS, TITLES
 from memtend.safety.secrets.plain import PlainText
 from memtend.safety.secrets.rule import Detector, Span
+from memtend.text.keywords import Keywords
 
 MASK = "[REDACTED]"
 _DIGITS_AS_ZERO = bytes.maketrans(b"123456789", b"0" * 9)
@@ -50,10 +49,10 @@ def mask_secrets(text: str) -> str:
 
 
 def _spans(text: str) -> Iterator[Span]:
-    automaton, detectors = _keyword_index()
-    for keyword, start, end in automaton.find_matches_as_indexes(_fold(text), overlapping=True):
+    keywords, detectors = _keyword_index()
+    for keyword, start in keywords.find_all(_fold(text)):
         for detector in detectors[keyword]:
-            yield from detector.find(text, start, end)
+            yield from detector.find(text, start, start + len(keyword))
     for start, end in _long_words(text):
         for detector in _without_keywords():
             yield from detector.find(text, start, end)
@@ -95,9 +94,9 @@ def _without_keywords() -> list[Detector]:
 
 
 @cache
-def _keyword_index() -> tuple[AhoCorasick, list[list[Detector]]]:
+def _keyword_index() -> tuple[Keywords, dict[str, list[Detector]]]:
     by_keyword: dict[str, list[Detector]] = {}
     for detector in DETECTORS:
         for keyword in set(map(_fold, detector.keywords)):
             by_keyword.setdefault(keyword, []).append(detector)
-    return AhoCorasick(list(by_keyword)), list(by_keyword.values())
+    return Keywords(by_keyword), by_keyword
