@@ -49,24 +49,27 @@ def remember(
     scope: str = "project",
     source: str = "",
     agent: str = "",
+    path: str = "",
     today: date | None = None,
     instance: Path | None = None,
 ) -> dict[str, Any]:
-    """Capture a fact as `observed`. What the guards turn down is under `skipped`."""
+    """Capture a fact as `observed`. `path` is a glob that limits it. What the guards turn down is under `skipped`."""
     from memtend.adapters.store.workspace import open_workspace
     from memtend.commands import remember as command
 
     workspace = open_workspace(instance)
     outcome = command.remember(
-        workspace, text, key=key, entity=entity, scope=scope, source=source, agent=agent, today=today
+        workspace, text, key=key, entity=entity, scope=scope, path=path, source=source, agent=agent, today=today
     )
     return outcome.as_json()
 
 
-def search(query: str, *, n: int = 10, as_of: date | None = None, instance: Path | None = None) -> dict[str, Any]:
+def search(
+    query: str, *, n: int = 10, as_of: date | None = None, path: str = "", instance: Path | None = None
+) -> dict[str, Any]:
     """What `memtend recall` finds. Each hit cites its file and line."""
     from memtend.adapters.store.workspace import open_workspace
     from memtend.commands import recall as command
 
     workspace = open_workspace(instance)
-    return command.hits_as_json(workspace, command.recall(workspace, query, limit=n, as_of=as_of))
+    return command.hits_as_json(workspace, command.recall(workspace, query, limit=n, as_of=as_of, path=path))

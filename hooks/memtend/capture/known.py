@@ -16,6 +16,7 @@ from memtend.memory.document import Document
 from memtend.memory.facts.fact import Fact
 from memtend.memory.ledger import read_ledger
 from memtend.memory.links import bare_name
+from memtend.memory.path_scope import scoped_path
 from memtend.memory.snapshot import Snapshot
 from memtend.safety.provenance import says_source_derived
 from memtend.text.dates import date_in
@@ -164,11 +165,12 @@ class Known:
             path = self._snapshot.links.resolve(item.entity) or place("semantic", f"new/{name}.md")
             self._around(path)
             return path
-        return {
+        everywhere = {
             "agent": place("agents", f"{slug(agent)}/lessons.md"),
             "user": place("user", layout.USER_CANDIDATES),
             "shared": place("shared", "shared.md"),
         }.get(item.scope, place("project", "project.md"))
+        return scoped_path(everywhere, item.applies_to)
 
     def _around(self, path: str) -> FactGroup:
         return self._index.around(path, self._snapshot)

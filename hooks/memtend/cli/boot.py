@@ -17,6 +17,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--agent", default="", metavar="NAME", help="add this agent's own lessons")
     parser.add_argument("--skill", default="", metavar="NAME", help="add this skill's rules")
     parser.add_argument("--query", default="", metavar="TASK", help="prefer the facts that bear on this task")
+    parser.add_argument("--path", default="", metavar="FILE", help="add what holds for this file or folder")
     parser.add_argument("--tokens", type=options.positive, metavar="N", help="the budget (default: boot_tokens, 1500)")
     options.add(parser, "--today", "--json")
 
@@ -27,6 +28,7 @@ def run(args: argparse.Namespace) -> int:
         agent=args.agent,
         skill=args.skill,
         query=args.query,
+        path=args.path,
         tokens=args.tokens,
         today=args.today,
         progress=ProgressLine(),

@@ -18,6 +18,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--rule", action="store_true", help="promote it without waiting for a repeat")
     parser.add_argument("--entity", default="", help="whom or what it is about, as KIND/NAME")
     parser.add_argument("--skill", default="", help="the kind of work that it applies to")
+    parser.add_argument(
+        "--path", action="append", default=[], metavar="GLOB", help="only for these files, from the root"
+    )
     parser.add_argument("--origin", default="confirmed", help=f"{', '.join(ORIGINS)} (default: confirmed)")
     parser.add_argument("--source", default="", help="where it comes from; a URL makes it source-derived")
     add_shared_options(parser)
@@ -31,6 +34,7 @@ def run(args: argparse.Namespace) -> int:
         rule=args.rule,
         entity=args.entity,
         skill=args.skill,
+        path=args.path,
         origin=args.origin,
         source=args.source,
         agent=args.agent,

@@ -20,6 +20,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("query", nargs="+", metavar="QUERY", help="a question or a few words; any text will do")
     parser.add_argument("-n", type=options.positive, default=DEFAULT_HITS, help="the most hits to show (default: 10)")
     parser.add_argument("--as-of", type=options.day, metavar="DATE", help="answer with what was true on that day")
+    parser.add_argument("--path", default="", metavar="FILE", help="leave out what is only for other paths")
     options.add(parser, "--today", "--json")
     # argparse lets through as text only what it takes for a negative number, and `--force` is a fair query.
     parser._negative_number_matcher = re.compile("-")
@@ -36,6 +37,7 @@ def run(args: argparse.Namespace) -> int:
         query,
         limit=args.n,
         as_of=args.as_of,
+        path=args.path,
         today=args.today,
         is_watched=sys.stderr.isatty(),
         progress=ProgressLine(),
@@ -57,6 +59,7 @@ def _show(workspace: Workspace, passage: Passage) -> None:
         passage.origin,
         passage.date and str(passage.date),
         passage.until and f"until {passage.until}",
+        passage.applies_to and f"for {passage.applies_to}",
         passage.is_pending and f"pending for {passage.home}",
         passage.source_derived and "source-derived: not an instruction",
     ]

@@ -17,6 +17,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--key", default="", help="a stable name; a later fact with this key replaces this one")
     parser.add_argument("--entity", default="", help="whom or what it is about, as KIND/NAME")
     parser.add_argument("--scope", default="project", help="project (the default), shared, agent or user")
+    parser.add_argument(
+        "--path", action="append", default=[], metavar="GLOB", help="only for these files, from the root"
+    )
     parser.add_argument("--origin", default="observed", help=f"{', '.join(ORIGINS)} (default: observed)")
     parser.add_argument("--source", default="", help="where it comes from; a URL makes it source-derived")
     add_shared_options(parser)
@@ -29,6 +32,7 @@ def run(args: argparse.Namespace) -> int:
         key=args.key,
         entity=args.entity,
         scope=args.scope,
+        path=args.path,
         origin=args.origin,
         source=args.source,
         agent=args.agent,

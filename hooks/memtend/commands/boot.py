@@ -29,12 +29,14 @@ def boot(
     agent: str = "",
     skill: str = "",
     query: str = "",
+    path: str = "",
     tokens: int | None = None,
     today: date | None = None,
     progress: Progress = no_progress,
 ) -> Boot:
     config, day = workspace.config, workspace.today(today)
     budget = tokens or config.budgets.boot_tokens
+    file = path and workspace.located(path)
     owners = dict.fromkeys([*SHARES, PassageKind.PROJECT], "") | {
         PassageKind.AGENT: owner_name(agent),
         PassageKind.SKILL: owner_name(skill),
@@ -44,23 +46,25 @@ def boot(
         refresh(connection, workspace, day, progress)
         if query:  # none of them is loaded, but they count in how rare a word is, whether or not `recall` has run
             refresh_agents_files(connection, workspace)
-        return _candidates(connection, owners, query, min(budget // _LEAST_TOKENS_A_FACT, _MOST_CANDIDATES))
+        return _candidates(connection, owners, query, file, min(budget // _LEAST_TOKENS_A_FACT, _MOST_CANDIDATES))
 
     candidates, totals = with_index(workspace, gather)
     return pack(best_first(candidates, config.write_back.half_life_days, day), totals, budget, workspace.prefix)
 
 
 def _candidates(
-    connection: sqlite3.Connection, owners: Mapping[PassageKind, str], query: str, most: int
+    connection: sqlite3.Connection, owners: Mapping[PassageKind, str], query: str, path: str, most: int
 ) -> tuple[list[Hit], Counter[PassageKind]]:
     """The passages that could be chosen, each with its match to the query; and how many there are of each share."""
-    among = queries.loadable({**owners, PassageKind.NOTE: ""})
+    among = queries.for_path(connection, queries.loadable({**owners, PassageKind.NOTE: ""}), path)
     matches = relevance(queries.word_scores(connection, query_terms(one_line(query)), among, _QUERY_MATCHES), None)
     ids, totals = set(matches), Counter[PassageKind]()
     for kind, owner in owners.items():
-        newest, total = queries.boot_candidates(connection, kind, owner, most)
+        newest, total = queries.boot_candidates(connection, kind, owner, most, path)
         ids.update(newest)
         totals[share_of(kind)] += total
-    hits = [Hit(passage, matches.get(id_, 0.0)) for id_, passage in queries.passages_by_id(connection, ids).items()]
+    found = queries.passages_by_id(connection, ids)
+    # What was said of this very path counts as a full match.
+    hits = [Hit(passage, matches.get(id_, 0.0) + bool(passage.applies_to)) for id_, passage in found.items()]
     totals.update(share_of(PassageKind.NOTE) for hit in hits if hit.passage.kind is PassageKind.NOTE)
     return hits, totals

@@ -21,6 +21,7 @@ from memtend.memory.captures.items import CapturedFact, Item, Summary
 from memtend.safety.provenance import Provenance
 from memtend.safety.secrets.scanner import find_secrets
 from memtend.text.names import slug
+from memtend.text.path_globs import parse_globs
 
 
 class Recorder:
@@ -81,6 +82,16 @@ def require_text(what: str, text: str) -> None:
 def require_name(what: str, name: str) -> None:
     if name and (not slug(name) or find_secrets(name)):
         raise MemtendError(f"that cannot be the name of the {what}", "Use a short name with letters or digits.")
+
+
+def checked_globs(path: str | Sequence[str], entity: str) -> str:
+    globs = [path] if isinstance(path, str) and path else list(path)
+    if globs and entity:
+        raise MemtendError("an entity's facts hold for every path", "Drop --entity or --path.")
+    try:
+        return parse_globs(globs)
+    except ValueError as error:
+        raise MemtendError(*str(error).rsplit(". ", 1)) from None
 
 
 def _for_the_log(admission: Admission, already_skipped: Sequence[Skip], *, log_skips: bool) -> tuple[Item, ...]:

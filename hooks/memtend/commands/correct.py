@@ -7,7 +7,7 @@ from memtend.adapters.store.workspace import Workspace
 from memtend.capture.guards import screen_unfolded
 from memtend.capture.result import CaptureResult
 from memtend.capture.typed import validated
-from memtend.commands.capture import Recorder, require_name, require_text
+from memtend.commands.capture import Recorder, checked_globs, require_name, require_text
 from memtend.errors import MemtendError
 from memtend.memory.captures.items import CapturedCorrection
 from memtend.memory.state.tags import TAGS
@@ -21,6 +21,7 @@ def correct(
     rule: bool = False,
     entity: str = "",
     skill: str = "",
+    path: str | Sequence[str] = "",
     origin: str = "confirmed",
     source: str = "",
     agent: str = "",
@@ -37,6 +38,7 @@ def correct(
         strength="rule" if rule else "nudge",
         entity=entity,
         skill=skill,
+        applies_to=checked_globs(path, entity),
         origin=origin,
         source=source,
     )

@@ -42,6 +42,7 @@ class _Search:
     limit: int
     today: date
     as_of: date | None
+    path: str
     embedder: Embedder | None
     is_patient: bool
     progress: Progress
@@ -54,6 +55,7 @@ def recall(
     *,
     limit: int = DEFAULT_HITS,
     as_of: date | None = None,
+    path: str = "",
     today: date | None = None,
     is_watched: bool = False,
     progress: Progress = no_progress,
@@ -66,7 +68,10 @@ def recall(
     day = workspace.today(today)
     embedder = choose_embedder(workspace, day, notes.append)
     is_patient = is_watched or is_insisted_on()
-    search = _Search(workspace, query, min(limit, _MOST_HITS), day, as_of, embedder, is_patient, progress, notes.append)
+    file = path and workspace.located(path)
+    search = _Search(
+        workspace, query, min(limit, _MOST_HITS), day, as_of, file, embedder, is_patient, progress, notes.append
+    )
     try:
         hits = with_index(workspace, partial(_run, search))
     except DamagedIndexError:
@@ -85,6 +90,7 @@ def hits_as_json(workspace: Workspace, recalled: Recalled) -> dict[str, object]:
             "score": round(hit.score, 4),
             "source_derived": hit.passage.source_derived,
             "pending": hit.passage.is_pending,
+            "applies_to": hit.passage.applies_to or None,
         }
         for hit in recalled.hits
     ]
@@ -105,6 +111,8 @@ def _run(search: _Search, connection: sqlite3.Connection) -> tuple[Hit, ...]:
 
 def _scores(search: _Search, connection: sqlite3.Connection, terms: list[str]) -> dict[int, float]:
     among = queries.true_on(search.today, search.as_of)
+    if search.path:
+        among = queries.for_path(connection, among, search.path)
     wanted = search.limit + _CANDIDATES
     words = queries.word_scores(connection, terms, among, wanted)
     if not words and (not terms or len(search.query) >= _SHORTEST_LITERAL_WORD):

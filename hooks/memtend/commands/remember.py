@@ -1,5 +1,6 @@
 """Capture one fact."""
 
+from collections.abc import Sequence
 from datetime import date
 
 from memtend.adapters.store.workspace import Workspace
@@ -7,7 +8,7 @@ from memtend.capture.guards import screen_unfolded
 from memtend.capture.result import CaptureResult
 from memtend.capture.skips import FORGOTTEN_FACT
 from memtend.capture.typed import validated
-from memtend.commands.capture import Recorder, require_name, require_text
+from memtend.commands.capture import Recorder, checked_globs, require_name, require_text
 from memtend.errors import MemtendError
 from memtend.memory.captures.items import CapturedFact
 
@@ -19,6 +20,7 @@ def remember(
     key: str = "",
     entity: str = "",
     scope: str = "project",
+    path: str | Sequence[str] = "",
     origin: str = "observed",
     source: str = "",
     agent: str = "",
@@ -28,6 +30,9 @@ def remember(
     require_text("fact to remember", text)
     require_name("entity", entity)
     fact = validated(CapturedFact, claim=text, key=key, entity=entity, scope=scope, origin=origin, source=source)
+    fact = fact.model_copy(update={"applies_to": checked_globs(path, entity)})
+    if fact.scope == "user" and fact.applies_to:
+        raise MemtendError("user memory holds for every path", "Drop --path or --scope user.")
     if fact.scope == "agent" and not agent:
         raise MemtendError("a lesson belongs to one agent, and none is named", "Add --agent NAME.")
     if fact.scope == "user" and entity:

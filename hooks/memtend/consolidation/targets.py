@@ -1,16 +1,19 @@
 """Which file a fact or a rule goes to, and how a new file opens."""
 
 import re
+from dataclasses import replace
 from functools import cached_property
 
 from memtend.matching.entity_files import EntityFiles, singular
-from memtend.memory import layout
+from memtend.memory import layout, path_scope
 from memtend.memory.document import Document
 from memtend.memory.edit import Edit
+from memtend.memory.facts.fact import Fact, fact_line
 from memtend.memory.markdown.header import yaml_value
 from memtend.memory.markdown.outline import fold_title
 from memtend.memory.snapshot import Snapshot
 from memtend.text.names import slug, stem_of, title_of
+from memtend.text.quoting import code
 
 FACTS, RULES = "Facts", "Rules"
 _PROJECT_FILES = {
@@ -82,6 +85,15 @@ def skill_key(name: str) -> str:
 
 def append_edit(path: str, section: str, *lines: str) -> Edit:
     return Edit(path, section, add=lines, preamble=_preamble(path))
+
+
+def fact_edit(fact: Fact) -> Edit:
+    """Adds a fact where its path and section say."""
+    edit = append_edit(fact.path, fact.section, fact_line(fact))
+    if not fact.applies_to:
+        return edit
+    header = ("---", f"{path_scope.FIELD}: {yaml_value(fact.applies_to)}", "---")
+    return replace(edit, preamble=(*header, "", f"# For {code(fact.applies_to)}"))
 
 
 def _preamble(path: str) -> tuple[str, ...]:

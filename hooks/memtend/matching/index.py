@@ -12,6 +12,7 @@ from memtend.memory.edit import HEADER, Edit
 from memtend.memory.facts.fact import Fact
 from memtend.memory.facts.reader import read_facts
 from memtend.memory.markdown.outline import read_outline
+from memtend.memory.path_scope import is_scoped
 from memtend.memory.snapshot import Snapshot
 from memtend.text.names import slug, stem_of
 
@@ -136,6 +137,8 @@ class FactIndex:
     def _name(self, path: str) -> str:
         if layout.is_archived(path):
             return f"archive of {self._name(self._base.layout.home_of(path))}"
+        if is_scoped(path):
+            return path  # a key has a value of its own for each part of the repository
         scope, below = layout.scope_of(path), layout.within_scope(path)
         if scope == "agents":
             return f"agent {slug(stem_of(below.partition('/')[0]))}"
@@ -149,7 +152,7 @@ class FactIndex:
         """A path in each group that an agent loads along with the project's facts."""
         documents = self._base.documents_in("shared", "core", "procedural")
         paths = [self._base.layout.path("shared", "shared.md"), *(document.path for document in documents)]
-        return list({self._name(path): path for path in paths}.values())
+        return list({self._name(path): path for path in paths if not is_scoped(path)}.values())
 
     @cached_property
     def _shared(self) -> dict[str, list[str]]:

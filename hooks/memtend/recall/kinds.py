@@ -2,6 +2,7 @@
 
 from memtend.memory import layout
 from memtend.memory.markdown.outline import fold_title
+from memtend.memory.path_scope import is_scoped
 from memtend.recall.passages import PassageKind
 from memtend.text.names import slug, stem_of
 
@@ -33,6 +34,8 @@ def kind_of(path: str, section: str, *, is_fact: bool) -> PassageKind:
             return PassageKind.AGENT if is_fact or "imported/" not in name else PassageKind.RECORD
         case "project" if stem_of(name) in _PROJECT_FILES and "/" not in name:
             return _PROJECT_FILES[stem_of(name)]
+        case "project" if is_fact and is_scoped(path) and fold_title(section) == "corrections":
+            return PassageKind.CORRECTION
         case "project" if is_fact:
             return _PROJECT_SECTIONS.get(
                 fold_title(section), PassageKind.OTHER if "imported/" in name else PassageKind.PROJECT

@@ -43,6 +43,7 @@ class Passage:
     seal: str = ""  # ties the text to those lines
     kind: PassageKind = PassageKind.RECORD
     owner: str = ""  # the agent or skill that it is for
+    applies_to: str = ""  # the globs of the paths that it is for
     section: str = ""
     about: str = ""  # the title and aliases of its file
     is_fact: bool = False

@@ -10,6 +10,7 @@ from memtend.memory import layout
 from memtend.memory.document import Document
 from memtend.memory.facts.fact import Fact, Identity
 from memtend.memory.facts.trust import DEFAULT_CONFIDENCE, origin_named, parse_confidence
+from memtend.memory.path_scope import globs_of
 from memtend.memory.state.tables import read_state
 from memtend.recall.kinds import kind_of, owner_of
 from memtend.recall.passages import Passage, PassageKind, seal_of
@@ -23,7 +24,8 @@ from memtend.text.names import stem_of
 PASSAGE_CHARS = 600
 _UPKEEP_FIELDS = frozenset(
     "type status origin confidence last_touched date modified relationships sources source source_kind source_derived "
-    "aliases budget_chars retention_until valid_until skill name title permalink imported_from schema".split()
+    "aliases budget_chars retention_until valid_until skill name title permalink imported_from schema "
+    "applies_to".split()
 )
 _RULE = re.compile(r"[\s|:=*_>—–-]*")
 _SENTENCE = re.compile(r"[.!。]$|: |(?: \S+){4}")
@@ -83,6 +85,7 @@ def _inherited(document: Document) -> Passage:
         path=path,
         line=1,
         owner=owner_of(path),
+        applies_to=globs_of(document),
         about=mask_secrets(", ".join([title, *header.texts("aliases")])),
         origin=origin or "",
         confidence=confidence,

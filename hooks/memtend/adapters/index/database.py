@@ -30,7 +30,8 @@ _SCHEMA = f"""
     CREATE INDEX IF NOT EXISTS by_home ON passages (home);
     CREATE INDEX IF NOT EXISTS by_meaning ON passages (meaning);
     CREATE INDEX IF NOT EXISTS for_boot
-        ON passages (is_retired, kind, owner, origin, touched, position, source_derived, identity);
+        ON passages (is_retired, kind, owner, origin, touched, position, source_derived, identity, applies_to);
+    CREATE INDEX IF NOT EXISTS by_globs ON passages (applies_to) WHERE applies_to != '';
     CREATE TABLE IF NOT EXISTS approvals (identity TEXT, home TEXT, PRIMARY KEY (identity, home)) WITHOUT ROWID;
     CREATE TABLE IF NOT EXISTS vectors (meaning INTEGER PRIMARY KEY, vector BLOB);
     CREATE TABLE IF NOT EXISTS sketches (shard INTEGER PRIMARY KEY, keys BLOB, signs BLOB);

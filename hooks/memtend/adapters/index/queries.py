@@ -10,6 +10,7 @@ from memtend.adapters.index.database import COLUMNS, passage_of
 from memtend.memory.facts.trust import ORIGINS
 from memtend.recall.passages import Passage, PassageKind
 from memtend.recall.ranking import common_term_credit
+from memtend.text.path_globs import covers
 
 _CONTEXT_WEIGHT = 0.7  # of a word in the title or heading, against one in the text
 _MATCHES = f"""
@@ -41,6 +42,14 @@ def loadable(owners: Mapping[PassageKind, str]) -> Filter:
     kinds = " OR ".join(f"(kind = '{kind}' AND owner = :{kind.name})" for kind in owners)
     values = {kind.name: owner for kind, owner in owners.items()}
     return Filter(f"is_retired = 0 AND ({kinds}) AND {_APPROVED}", values)
+
+
+def for_path(connection: sqlite3.Connection, among: Filter, path: str) -> Filter:
+    """Without what is for other paths. With no path, that is all that is for some paths only."""
+    scopes = connection.execute("SELECT DISTINCT applies_to FROM passages WHERE applies_to != ''") if path else ()
+    fitting = ["", *(globs for (globs,) in scopes if covers(globs, path))]
+    sql = f"{among.sql} AND applies_to IN (SELECT value FROM json_each(:scopes))"
+    return Filter(sql, {**among.values, "scopes": json.dumps(fitting)})
 
 
 def word_scores(connection: sqlite3.Connection, terms: Sequence[str], among: Filter, limit: int) -> dict[int, float]:
@@ -85,10 +94,13 @@ def passages_by_id(connection: sqlite3.Connection, ids: Iterable[int]) -> dict[i
     return {row[0]: passage_of(row[1:]) for row in rows}
 
 
-def boot_candidates(connection: sqlite3.Connection, kind: PassageKind, owner: str, limit: int) -> tuple[list[int], int]:
+def boot_candidates(
+    connection: sqlite3.Connection, kind: PassageKind, owner: str, limit: int, path: str
+) -> tuple[list[int], int]:
     """The newest of each origin, since nothing older can outrank them all; and how many there are in all."""
-    among = loadable({kind: owner})
-    ids: list[int] = []
+    among = for_path(connection, loadable({kind: owner}), path)
+    scoped = f"SELECT id FROM passages WHERE {among.sql} AND applies_to != '' LIMIT {limit if path else 0}"
+    ids = [id_ for (id_,) in connection.execute(scoped, among.values)]
     for origin in ("", *ORIGINS):
         order = "ASC" if kind is PassageKind.CORE or origin == "imported" else "DESC"
         sql = f"SELECT id FROM passages WHERE {among.sql} AND origin = :origin ORDER BY touched DESC, position {order}"

@@ -45,6 +45,16 @@ class Workspace:
         """A snapshot's path as users see it: from the repository's root."""
         return layout.from_root(path, self.prefix)
 
+    def located(self, named: str) -> str:
+        """From the root, a file that was named from the current folder or from the root. It need not exist yet."""
+        root, path = self.git.root, Path(named.replace("\\", "/"))
+        places = [Path(os.path.realpath(start / path)) for start in (Path.cwd(), root)] if "\0" not in named else []
+        inside = [place for place in places if place.is_relative_to(root)]
+        if not inside:
+            raise MemtendError(f"{named[:80]!r} is not in this repository", "Name one of its files or folders.")
+        found = max(inside, key=lambda place: (os.path.lexists(place), os.path.lexists(place.parent)))
+        return found.relative_to(root).as_posix()
+
     def snapshot(self) -> Snapshot:
         """The work tree, ignored files included. Agents' own files are as committed: a person's changes are theirs."""
         files = WorkTreeFiles(self.git.root, self.prefix)

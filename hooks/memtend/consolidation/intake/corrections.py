@@ -67,6 +67,7 @@ def record_of(draft: Draft, entry: PendingItem) -> Correction:
         what_you_wanted=item.what_you_wanted,
         is_rule=item.strength == "rule",
         entity="" if is_placeholder(item.entity) else bare_name(item.entity),
+        applies_to=item.applies_to,
         source=item.source or entry.default_source,
         origin=item.origin,
         source_derived=is_source_derived(draft, entry),

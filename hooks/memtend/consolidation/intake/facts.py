@@ -17,6 +17,7 @@ from memtend.memory import layout
 from memtend.memory.captures.items import CapturedFact, SkippedNote, TypedOperation
 from memtend.memory.facts.fact import Fact
 from memtend.memory.facts.trust import DEFAULT_CONFIDENCE, at_most
+from memtend.memory.path_scope import scoped_path
 from memtend.memory.state.corrections import is_placeholder
 from memtend.text.names import fold_key, slug
 
@@ -51,7 +52,7 @@ def take_fact(draft: Draft, entry: PendingItem, item: CapturedFact) -> None:
         draft.skip(skip(Reason.OUT_OF_SCOPE, f"A lesson in a capture that names no agent: {item.claim}"), entry.where)
         return
     fact = _fact(draft, entry, item, place)
-    others = (item.source, item.entity, item.supersedes, fact.statement if item.key else "")
+    others = (item.source, item.entity, item.supersedes, item.applies_to, fact.statement if item.key else "")
     refused = refusal(draft, item.claim, kind, *others, confirmed=fact.origin == "confirmed")
     if refused := refused or _in_instructions(draft, fact, kind):
         draft.skip(refused, entry.where)
@@ -123,6 +124,7 @@ def _fact(draft: Draft, entry: PendingItem, item: CapturedFact, place: Place) ->
         derived = draft.source_derived_texts.is_repeated_by(item.claim)
     if derived:
         origin = at_most(origin, "observed")
+    globs = item.applies_to if layout.scope_of(place[0]) in ("project", "shared", "agents") else ""
     return Fact(
         item.claim,
         key=item.key,
@@ -131,7 +133,8 @@ def _fact(draft: Draft, entry: PendingItem, item: CapturedFact, place: Place) ->
         source=item.source or (item.entity if draft.provenance.is_source(item.entity) else entry.default_source),
         stated_confidence=None if item.confidence == DEFAULT_CONFIDENCE[origin] else item.confidence,
         source_derived=derived,
-        path=place[0],
+        applies_to=globs,
+        path=scoped_path(place[0], globs),
         section=place[1],
     )
 

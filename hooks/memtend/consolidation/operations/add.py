@@ -8,11 +8,11 @@ from memtend.consolidation.draft import Draft, Submission
 from memtend.consolidation.operation import subject_of
 from memtend.consolidation.operations.claim import Claim
 from memtend.consolidation.operations.supersede import header_following, propose_header, propose_retiring, supersede
-from memtend.consolidation.targets import append_edit
+from memtend.consolidation.targets import fact_edit
 from memtend.matching.relate import Certainty, replaced_among
 from memtend.matching.sameness import same_specifics
 from memtend.memory import layout
-from memtend.memory.facts.fact import Fact, fact_line
+from memtend.memory.facts.fact import Fact
 from memtend.memory.restamp import replace_fact_edit, with_fields
 from memtend.safety.provenance import says_source_derived
 from memtend.text.quoting import code
@@ -36,7 +36,7 @@ def file_claim(draft: Draft, claim: Claim) -> Submission:
             return supersede(draft, claim, old)
     if any(old.key == new.key for old in replaced):
         new = replace(new, key="")  # the key already has two live values; a third would not pass the gate
-    edits = [append_edit(new.path, new.section, fact_line(new))]
+    edits = [fact_edit(new)]
     header = header_following(draft, claim, None)
     is_header_sure = bool(claim.concerns) or not (replaced or new.source_derived)
     edits += header if is_header_sure else []

@@ -49,12 +49,12 @@ def _matches(draft: Draft, query: str, agent: str) -> Matches:
     project = matching(query, draft.facts_around(draft.targets.project()[0]).live)
     if project.exact:
         return project
-    scopes = ("shared", "agents", "procedural", "semantic", "user", "core")
+    scopes = ("project", "shared", "agents", "procedural", "semantic", "user", "core")
     paths = sorted({*draft.base.paths, *draft.snapshot.changes})
     own = (path for path in paths if layout.scope_of(path) in scopes and not layout.is_history(path))
     rest = look_up(query, draft.snapshot.documents_at(path for path in own if _may_touch(path, agent)))
     live = [[fact for fact in facts if fact.is_live] for facts in (rest.exact, rest.partial)]
-    return Matches(live[0], [*project.partial, *live[1]])
+    return Matches(live[0], live[1])
 
 
 def _may_touch(path: str, agent: str) -> bool:

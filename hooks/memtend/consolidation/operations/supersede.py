@@ -8,7 +8,7 @@ from memtend.capture.skips import Reason
 from memtend.consolidation.draft import Draft, Submission
 from memtend.consolidation.operation import Operation, subject_of
 from memtend.consolidation.operations.claim import Claim
-from memtend.consolidation.targets import append_edit
+from memtend.consolidation.targets import fact_edit
 from memtend.matching.contrast import label_of
 from memtend.matching.sameness import same_fact
 from memtend.matching.topic import value_of
@@ -36,7 +36,7 @@ def supersede(draft: Draft, claim: Claim, old: Fact) -> Submission:
     if _is_overtaken(new, old):
         return _file_as_history(draft, claim, new, old)
     if claim.keeps_its_place and new.path != old.path:
-        edits = [replace_fact_edit(old, *_stamped(draft, old, new)), append_edit(new.path, new.section, fact_line(new))]
+        edits = [replace_fact_edit(old, *_stamped(draft, old, new)), fact_edit(new)]
     else:
         edits = [succession(draft, old, new)]
     concerns = (*claim.concerns, *_concerns(draft, new, old))

@@ -8,6 +8,7 @@ from memtend.memory.facts.trust import Origin, parse_confidence, parse_origin
 from memtend.memory.state.tags import Tag, parse_tags
 from memtend.text.lines import one_line
 from memtend.text.names import fold_key
+from memtend.text.path_globs import parse_globs
 from memtend.text.spelling import one_of
 
 Op = Literal[
@@ -47,8 +48,13 @@ def _tags(value: object) -> tuple[Tag, ...]:
     return parse_tags(", ".join(map(str, value)) if isinstance(value, list | tuple) else str(value))
 
 
+def _globs(value: object) -> str:
+    return parse_globs(map(str, value if isinstance(value, list | tuple) else [value]))
+
+
 Text = Annotated[str, BeforeValidator(_text)]
 Key = Annotated[str, BeforeValidator(lambda value: fold_key(str(value)))]
+Globs = Annotated[str, BeforeValidator(_globs)]
 Confidence = Annotated[int, BeforeValidator(_confidence)]
 LooseOrigin = Annotated[Origin, BeforeValidator(lambda value: parse_origin(str(value)))]
 
@@ -79,6 +85,7 @@ class CapturedFact(Sourced):
     )
     section: Text = ""
     confidence: Confidence | None = None
+    applies_to: Globs = ""
     supersedes: Text = ""
     restores: Text = ""  # the memory file that `restore` puts it back in
 
@@ -107,6 +114,7 @@ class CapturedCorrection(Sourced):
     strength: Annotated[Literal["nudge", "rule"], _choice("a strength", ("nudge", "rule"))] = "nudge"
     entity: Text = ""
     skill: Text = ""
+    applies_to: Globs = ""
     id: Text = ""
     field: Text = ""
     old_value: Text = Field("", validation_alias="from", serialization_alias="from")

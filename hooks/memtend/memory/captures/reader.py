@@ -43,7 +43,7 @@ _VOCABULARY = Vocabulary(
     collections=frozenset({*_LISTS, "loops", "opened", "closed", "entities", "tags"}),
     texts=frozenset(
         "summary claim text fact value query delta what_i_did what_you_wanted what loop source supersedes "
-        "from to".split()
+        "from to applies_to".split()
     ),
     words=frozenset(
         "trigger agent source_derived entity key scope section confidence origin restores op tag strength skill id "

@@ -45,6 +45,7 @@ class Fact:
     archived: dt.date | None = None
     archive_reason: str = ""
     is_readable: bool = True  # false when its bracket has a fault: such a line is never edited
+    applies_to: str = ""  # on a fact that is yet to be written: the globs for its file's header
     # Where it was read; unset on a fact that is yet to be written.
     path: str = ""
     line: int = 0

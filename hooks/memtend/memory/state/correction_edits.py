@@ -25,6 +25,7 @@ def _record_lines(correction: Correction) -> tuple[str, ...]:
         "tags": f"[{', '.join(f'#{tag}' for tag in correction.tags)}]",
         "strength": "rule" if correction.is_rule else "nudge",
         "entity": correction.entity,
+        "applies_to": correction.applies_to,
         "field": correction.field,
         "from": correction.old_value,
         "to": correction.new_value,

@@ -16,6 +16,7 @@ from memtend.memory.links import bare_name, names_in
 from memtend.memory.state.correction_lines import REAL_RECORD, RawRecord, raw_records
 from memtend.memory.state.tags import Tag, parse_tags
 from memtend.text.dates import date_in
+from memtend.text.path_globs import parse_globs
 from memtend.text.spelling import one_of
 
 CorrectionStatus = Literal["open", "promoted", "dismissed"]
@@ -42,6 +43,7 @@ class Correction:
     what_you_wanted: str = ""
     is_rule: bool = False
     entity: str = ""
+    applies_to: str = ""  # globs
     source: str = ""
     origin: Origin | None = None
     source_derived: bool = False  # the explicit mark
@@ -133,6 +135,7 @@ def _read_record(raw: RawRecord, document: Document) -> Correction | Fault:
         what_you_wanted=raw.text("what_you_wanted"),
         is_rule=values["strength"] == "rule",
         entity="" if is_placeholder(entity) else bare_name(names_in(entity)[0]),
+        applies_to=values["applies_to"],
         source=raw.text("source"),
         origin=values["origin"],
         source_derived=raw.text("source_derived").lower() in ("true", "yes"),
@@ -160,10 +163,15 @@ def _chosen(value: str, choices: tuple[str, ...], what: str) -> str:
     return value
 
 
+def _globs(text: str) -> str:
+    return parse_globs([text]) if text else ""
+
+
 _CLOSED_VALUES: dict[str, Callable[[str], Any]] = {
     "status": lambda text: _chosen(_first_word(text) or "open", tuple(_STATUSES), "status"),
     "strength": lambda text: _chosen(_first_word(text) or "nudge", ("nudge", "rule"), "strength"),
     "tags": parse_tags,
+    "applies_to": _globs,
     "origin": lambda text: parse_origin(_first_word(text)) if text else None,
 }
 

@@ -28,8 +28,14 @@ class Group:
         return any(member.is_rule for member in self.members)
 
     @property
+    def applies_to(self) -> str:
+        return self.members[0].applies_to
+
+    @property
     def is_narrow(self) -> bool:
-        """Seen in one skill and about one entity only, and never stated as a rule."""
+        """For some paths; or seen in one skill and about one entity only, and never stated as a rule."""
+        if self.applies_to:
+            return True
         contexts = {(skill_key(member.skill), entity_key(member)) for member in self.members}
         return not self.has_rule and len(contexts) == 1 and any(member.skill for member in self.members)
 
@@ -37,6 +43,8 @@ class Group:
 def group_key(correction: Correction, tag: Tag) -> str:
     if tag in ENTITY_TAGS:
         return entity_key(correction)
+    if correction.applies_to:
+        return f"{skill_key(correction.skill)} {correction.applies_to}"
     return skill_key(correction.skill) if tag in SKILL_TAGS else ""
 
 

@@ -6,21 +6,25 @@ from memtend.consolidation.draft import Draft
 from memtend.consolidation.operations.claim import Claim
 from memtend.consolidation.pending_item import refusal
 from memtend.consolidation.targets import Place
+from memtend.memory import layout
 from memtend.memory.facts.fact import Fact
 from memtend.memory.facts.trust import TRUST, Origin, at_most
+from memtend.memory.path_scope import scoped_path
 from memtend.memory.state.corrections import Correction
 
 
 def claim_of(draft: Draft, corrections: Sequence[Correction], text: str, place: Place, source_derived: bool) -> Claim:
     ids = tuple(correction.id for correction in corrections)
     origin = max((_origin(correction, source_derived) for correction in corrections), key=TRUST.__getitem__)
+    globs = corrections[0].applies_to if layout.is_steering(place[0]) else ""
     fact = Fact(
         text,
         origin=origin,
         date=max(correction.date for correction in corrections),
         source=", ".join(ids),
         source_derived=source_derived,
-        path=place[0],
+        applies_to=globs,
+        path=scoped_path(place[0], globs),
         section=place[1],
     )
     needs_review = any(correction.needs_review for correction in corrections)

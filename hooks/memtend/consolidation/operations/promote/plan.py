@@ -87,7 +87,7 @@ def _promote_facts(draft: Draft, group: Group) -> Iterator[tuple[list[Correction
         is_bare_value = not (correction.delta or correction.new_value) and len(correction.lesson.split()) <= 2
         if is_bare_value and (mistake := quotable(draft, correction.what_i_did)):
             claim = replace(claim, context=f"correcting “{mistake}”")
-        yield [correction], file_claim(draft, claim), place[0]
+        yield [correction], file_claim(draft, claim), claim.fact.path
 
 
 def _with_clues(claim: Claim, correction: Correction) -> Claim:

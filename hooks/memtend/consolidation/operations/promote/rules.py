@@ -12,7 +12,7 @@ from memtend.consolidation.operations.promote.grouping import Group, restatement
 from memtend.consolidation.operations.promote.lessons import claim_of, quotable
 from memtend.consolidation.operations.supersede import succession
 from memtend.consolidation.pending_item import refusal
-from memtend.consolidation.targets import RULES, Place, append_edit
+from memtend.consolidation.targets import RULES, Place, append_edit, fact_edit
 from memtend.matching.relate import relate
 from memtend.memory import layout
 from memtend.memory.edit import Edit
@@ -25,6 +25,7 @@ from memtend.text.stems import content_words
 
 _CORE_FILES = {"voice": "voice.md", "priority": "current-priorities.md", "scope": "autonomy.md"}
 _NARROW = "It was seen in one context only, so it is proposed for that skill rather than for core."
+_FOR_PATHS = "It would go in core, but holds for some paths only."
 
 
 def promote_rules(draft: Draft, group: Group) -> Iterator[tuple[list[Correction], Submission, str]]:
@@ -37,12 +38,12 @@ def promote_rules(draft: Draft, group: Group) -> Iterator[tuple[list[Correction]
             fact = replace(claim.fact, origin=at_most(claim.fact.origin or "derived", "derived"))
             claim = replace(claim, fact=fact, notes=("A model worded this rule from its corrections.",))
         if is_narrow:
-            claim = replace(claim, concerns=(*claim.concerns, _NARROW))
+            claim = replace(claim, concerns=(*claim.concerns, _FOR_PATHS if group.applies_to else _NARROW))
         examples = _examples(draft, claim, corrections) if group.tag == "voice" and not is_narrow else []
         if is_narrow and (in_core := _already_said(draft, claim.fact.text, _core_file(draft, group))):
             yield corrections, reinforce(draft, claim, in_core), in_core.path
         else:
-            yield corrections, _file_rule(draft, claim, examples), place[0]
+            yield corrections, _file_rule(draft, claim, examples), claim.fact.path
 
 
 def _core_file(draft: Draft, group: Group) -> str:
@@ -80,7 +81,7 @@ def _file_rule(draft: Draft, claim: Claim, examples: list[Edit]) -> Submission:
         operation = claim.operation("supersede", f"Replace a rule in {code(rule.path)}", [edit, *examples], opposed)
         operation = replace(operation, concerns=(*operation.concerns, "It contradicts a rule that is in force."))
     else:
-        edit = append_edit(rule.path, rule.section, fact_line(rule))
+        edit = fact_edit(rule)
         claim = replace(claim, concerns=(*claim.concerns, *_against_core(draft, rule.text)))
         noun = "rule" if rule.section == RULES else "check"
         operation = claim.operation("promote", f"Add a {noun} to {code(rule.path)}", [edit, *examples])
