@@ -83,6 +83,24 @@ def test_only_the_secret_is_masked_however_the_text_is_spelt(text):
     assert mask_secrets(text.format(PASSWORD)) == text.format(MASK)
 
 
+def test_a_private_key_is_found_in_joined_string_literals():
+    body, rule = base64.b64encode(random.Random(1).randbytes(96)).decode(), "-" * 5
+    source = f'"{rule}BEGIN RSA PRIVATE KEY{rule}" +\n"{body[:64]}" +\n"{body[64:]}"'
+    assert rules(source) == ["secret/private-key"]
+
+
+@pytest.mark.parametrize("encode", [base64.b64encode, base64.urlsafe_b64encode])
+@pytest.mark.parametrize("inner", ["{}", "x-access-token:{}\n", '{{"who": "??>>", "ci": "{}"}}'])
+def test_a_token_in_base64_is_masked_whole(encode, inner):
+    text = f"- ci reads {encode(inner.format(fake_token()).encode()).decode()} at start"
+    assert rules(text) == ["secret/github-token"]
+    assert mask_secrets(text) == f"- ci reads {MASK} at start"
+
+
+def test_harmless_text_in_base64_passes():
+    assert rules(base64.b64encode(b"The nightly job reads the token from the vault").decode()) == []
+
+
 def test_each_secret_gives_its_line():
     text = f"# Notes\n\n- {fake_token(1)} and {fake_token(2)}\n- password: {PASSWORD}\n"
     assert [secret.line for secret in find_secrets(text)] == [3, 3, 4]

@@ -114,6 +114,9 @@ class Filler:
     def basic(self):
         return base64.b64encode(self.fill("svc:{a16}").encode()).decode()
 
+    def encoded(self, *words):
+        return base64.b64encode("-".join(words).encode()).decode()
+
     def ssn(self):
         return f"{self.random.randint(101, 665)}-{self.fill('{d2}-{d4}')}"
 

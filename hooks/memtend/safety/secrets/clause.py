@@ -17,17 +17,19 @@ from memtend.safety.secrets.vocabulary import (
     RELATIVE_WORDS,
 )
 
-_UNSPACED = r"\u0e00-\u0e7f\u3000-\u30ff\u3400-\u9fff\uac00-\ud7af"
-_TOKEN = rf"""(?x)
+_THAI = r"\u0e00-\u0e7f"
+_EAST_ASIAN = r"\u3000-\u30ff\u3400-\u9fff\uac00-\ud7af"
+_TOKEN = r"""(?x)
     (?P<skip>```\w*|(?<=\n)[ \t]*(?:[-*+>]\s|value(?=:))|\*\*(?=\s)
-           |\A[ ]value(?==)|(?<=:[ ])[|>][+-]?(?=\r?\n))
-  | (?<![A-Za-z0-9])(?:\*\*)?[`"'“‘„«「『](?P<quoted>[^`"'“”‘’»」』\n]{{1,400}})[`"'“”‘’»」』]
-  | (?P<link>\A\r?\n|::|:=|=>|->|[:=|→—–]|(?<=\s)-(?=\s)|(?:\A|(?<=\w))>|['’]s\b|[是为為はをが는은]|改成|设成|คือ)
+           |\A[ ]value(?==)|\A(?::[ ]?|[ ])(?:[Ss]tring|&?str)(?=[ ]=)|(?<=:[ ])[|>][+-]?(?=\r?\n))
+  | (?<![A-Za-z0-9])(?:\*\*)?[`"'“‘„«「『](?P<quoted>[^`"'“”‘’»」』\n]{1,400})[`"'“”‘’»」』]
+  | (?P<link>\A\r?\n|::|(?:[:.+?]|\?\?|\|\|)=|!==?|\A,(?=[ ]?["'])
+           |=>|->|[:=|→—–]|(?<=\s)-(?=\s)|(?:\A|(?<=\w))>|['’]s\b|[是为為はをが는은]|改成|设成|คือ)
   | (?P<slash>(?<=\s)/(?=\s))
   | (?P<pause>[,(、])
   | (?P<stop>[.;?。](?=\s|$)|。)
-  | (?P<unspaced>[{_UNSPACED}])
-  | (?:\*\*)?(?P<bare>[^\s`"'“”‘’|;){_UNSPACED}](?:(?!&\w+=|</|\\n|\*\*(?:\W|$))[^\s`"'“”‘’|;{_UNSPACED}])*)
+  | (?P<unspaced>[UNSPACED])
+  | (?:\*\*)?(?P<bare>[^\s`"'“”‘’|;)UNSPACED](?:(?!&\w+=|</|\\n|\*\*(?:\W|$))[^\s`"'“”‘’|;UNSPACED])*)
 """
 _PROVENANCE = r"\((?:confirmed|observed|imported|derived|inferred)\b|<!--"
 _TRAILING = ".,:)]}>"
@@ -68,11 +70,22 @@ def candidates(clause: str, offset: int, *, changed: bool, qualified: bool) -> I
     """
     clause = re.split(_PROVENANCE, clause, maxsplit=1)[0]
     reader = _Reader(offset, changed=changed, qualified=qualified)
-    for count, token in enumerate(compiled(_TOKEN).finditer(clause)):
-        if count == _LONGEST_CLAUSE:
+    for count, token in enumerate(_tokens(clause)):
+        if count == _LONGEST_CLAUSE or (reader.words and _is_another_key(token)):
             return
         if candidate := reader.take(token):
             yield candidate
+
+
+def _tokens(clause: str) -> Iterator[re.Match[str]]:
+    """The East Asian ranges are left out where they cannot match: compiling them is a tenth of a hook's time."""
+    unspaced = _THAI if max(clause, default="") < "\u3000" else _THAI + _EAST_ASIAN
+    return compiled(_TOKEN.replace("UNSPACED", unspaced)).finditer(clause)
+
+
+def _is_another_key(token: re.Match[str]) -> bool:
+    """In `"login": "ops", "node": "…"`, what follows the second key is that key's value."""
+    return token.lastgroup == "quoted" and token.string.startswith('":', token.end() - 1) and token["quoted"] != "value"
 
 
 @dataclass(slots=True)

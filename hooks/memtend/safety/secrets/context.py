@@ -20,6 +20,7 @@ _PUBLIC_DIGESTS = (
     (r"[0-9A-F]{16}|[0-9A-F]{40}", r"(?i)gpg|pgp|signing|fingerprint|keyring|keyserver|'s key"),
 )
 _DESCRIBES = r"(?i)(?:'s | (?:encod|encrypt|hash|format|based|complian|compatib))"
+_UNIT = r" (?:bytes|characters|chars|iterations|rounds|rows|seconds|times|tokens)\b"
 
 
 def words_in(text: str) -> list[str]:
@@ -42,6 +43,10 @@ def is_a_public_digest(text: str, start: int, end: int) -> bool:
     """Whether a value is a commit on a line that talks of commits, or a PGP key's id on one that talks of signing."""
     line = f"{line_before(text, start, _REACH)} {line_after(text, end, _REACH)}"
     return any(re.fullmatch(form, text[start:end]) and re.search(topic, line) for form, topic in _PUBLIC_DIGESTS)
+
+
+def has_a_unit(text: str, end: int) -> bool:
+    return compiled(_UNIT).match(text, end) is not None
 
 
 def is_an_adjective(text: str, end: int) -> bool:

@@ -26,7 +26,7 @@ _NAME_END = r"""(?x)
 """
 _MID_WORD = r"[A-Za-z0-9](?:[A-Za-z0-9_}@]|[\w+/-]{6}|==)"
 _INFLECTION = r"""[a-z\u00c0-\u052f]{0,4}[`"'*\]]{0,4}"""
-_CONTINUED = r"(?:[:=]|\bis)\**$|: [|>][+-]?$"
+_CONTINUED = r"(?:[:=]|\bis)\**$|: [|>][+-]?$|^>$"
 _VALUE_BELOW = r"\r?\n[ \t]{0,20}value:"
 _NEXT_LINE = r"[^\n]{0,3}\n(?:[ \t\r]{0,20}(?:```\w{0,12}\r?)?\n){0,3}[^\n]{1,300}"
 _VALUE_FIRST = r"""(?x)
@@ -37,6 +37,7 @@ _VALUE_FIRST = r"""(?x)
 """
 _VALUE_TO_ENTER = r"""(?i)\b(?:enter|type|paste) [`"'“]?(?P<value>[^\s`"'”]{6,80})"""
 _USER_AND_PASSWORD = r"[A-Za-z][\w.@-]{1,40}[:/](?=[^/]+$)"
+_SYNTAX = r"""[][(){}<>\\,"]|=."""
 _PLAIN_PHRASE = r"[^\W\d]{2,12}(?: [^\W\d]{2,12}){3,23}(?=\.?[ \t\r]*(?:$|[\n(]))"
 
 
@@ -82,6 +83,8 @@ class LabelledValues:
             return name.end() if name else None
         if end - start <= _SHORT_KEYWORD and _continues_a_word(text, start):
             return None
+        if text[start - 1 : end].lower() == "1password":
+            return None
         following = compiled(_NEXT_WORD).match(text, end)
         if following and _is_attribute(following[1]) and not (following[2] and following[1] in CHANGE_VERBS):
             return None
@@ -122,6 +125,8 @@ class LabelledValues:
         shape = shape_of(candidate.value)
         if shape is ValueShape.WORD and not (candidate.quoted or candidate.assigned):
             return False
+        if candidate.bond in (Bond.OFFERED, Bond.NEARBY) and re.search(_SYNTAX, candidate.value):
+            return False  # so far from the label, brackets and the like are code or markup
         shortest = self.label.suspects.get(candidate.bond, {}).get(shape)
         return shortest is not None and len(candidate.value) >= shortest
 
@@ -140,6 +145,8 @@ def _is_explained(text: str, suspect: Candidate) -> bool:
     """Whether the sentence shows a bare value to be something else."""
     if suspect.assigned:
         return False
+    if suspect.value.isdecimal() and context.has_a_unit(text, suspect.end):
+        return True
     if shape_of(suspect.value) in (ValueShape.MIXED, ValueShape.COMPOUND):
         return context.is_an_adjective(text, suspect.end)
     return context.is_a_public_digest(text, suspect.start, suspect.end)

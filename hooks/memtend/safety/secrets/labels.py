@@ -64,7 +64,12 @@ _KEY: Suspects = {
     Bond.OFFERED: {ValueShape.RANDOM: 20},
 }
 _GENERATED_ONLY: Suspects = {Bond.STATED: {ValueShape.RANDOM: 16}}
-_VENDOR: Suspects = {Bond.STATED: {ValueShape.RANDOM: 24, ValueShape.DIGEST: 32}}
+_VENDOR: Suspects = {
+    Bond.STATED: {ValueShape.RANDOM: 24, ValueShape.DIGEST: 32},
+    Bond.ADJACENT: {ValueShape.RANDOM: 32},
+    Bond.OFFERED: {ValueShape.RANDOM: 32},
+}
+_VENDOR_WITH_IDS: Suspects = {Bond.STATED: {ValueShape.RANDOM: 32}}
 
 _PASSWORD_ELSEWHERE = """
     contraseña, contrasena, clave de acceso, contrasenya, passwort, kennwort, passwörter, mot de passe,
@@ -94,15 +99,23 @@ _GETTING_IN = """
     authenticated, authenticating, unlock, unlocked, decrypt, decrypted, is protected, ssh in, connect as, anmelden
 """
 _VENDORS_WITHOUT_PREFIX = """
-    algolia, assemblyai, cloudflare, codecov, cohere, datadog, deepgram, deepl, elevenlabs, fastly, heroku,
-    hetzner, honeycomb, linode, mailgun, mistral, ngrok, okta, opsgenie, pagerduty, postmark, rollbar, snyk,
-    twilio, vercel, wandb, zendesk
+    ai21, airbrake, algolia, alphavantage, assemblyai, bugsnag, cloudflare, codeclimate, codecov, cohere, coveralls,
+    crowdin, datadog, deepgram, deepinfra, deepl, deepseek, elevenlabs, etherscan, fastly, finnhub, freshdesk, heroku,
+    hetzner, honeycomb, infura, ipinfo, linode, lokalise, mailgun, mailjet, mistral, newsapi, ngrok, okta,
+    openweather, openweathermap, opsgenie, pagerduty, pexels, pipedrive, postmark, pushover, rapidapi, rollbar,
+    scaleway, serpapi, serper, shodan, snyk, sonarcloud, sonarqube, sparkpost, splunk, tmdb, together ai, twilio,
+    unsplash, vercel, virustotal, vultr, wandb, zendesk
+"""
+# After one of these, hexadecimal is more often a commit, a page or an account.
+_VENDORS_WITH_IDS = """
+    airtable, anthropic, atlassian, auth0, aws, azure, bitbucket, circleci, confluence, digitalocean, discord, facebook,
+    gemini, gitea, github, gitlab, grafana, hubspot, jenkins, jfrog, jira, netlify, openai, paypal, plaid, sendgrid,
+    sentry, slack, sourcegraph, supabase, travis, twitch, twitter
 """
 
-_PASS_AS_A_NOUN = (
-    r"(?i)[a-z][_/.]$|--$|^\W*$|\b(?:user|login|account|wi-?fi)|\b(?:db|admin|root|vpn|smtp|ssh|s?ftp|sudo) ?$"
-)
+_PASS_AS_A_NOUN = r"(?i)[a-z][_/.]$|--$|\b(?:user|login|account|wi-?fi)|\b(?:db|admin|root|vpn|smtp|ssh|s?ftp|sudo) ?$"
 
+_IN_A_SETTING = r"(?:[a-z][._]?|--|-D)$"  # -Dsonar.login, sonarLogin, --auth
 _OUTSIDE_A_NAME = r"(?<!\w)$"
 _SAYS_WHICH_KEY = r"(?i)(?<!\bthe)(?<!\ba)(?<=\w)[ _.-]?$|--$"
 
@@ -121,6 +134,8 @@ LABELS = (
     Label("secret/password", _split("wifi key, wi-fi key, wlan key, wpa key"), _SHORT_PASSWORD),
     Label("secret/password", ("psk",), {Bond.STATED: _PASSWORD[Bond.STATED], Bond.ADJACENT: _LIKELY}),
     Label("secret/password", ("pass",), _SHORT_PASSWORD, only_after=_PASS_AS_A_NOUN),
+    # At the start of a line it is the verb, unless a colon or the like follows.
+    Label("secret/password", ("pass",), {Bond.STATED: _POSSIBLE, Bond.PAIRED: _POSSIBLE}, only_after=r"^\W*$"),
     Label(
         "secret/password", ("mnemonic",), {Bond.STATED: {ValueShape.PHRASE: 60}}, phrases=True
     ),  # a wallet's 12 words
@@ -143,4 +158,6 @@ LABELS = (
     Label("secret/credential", ("wandb login",), {Bond.ADJACENT: _GENERATED}),
     Label("secret/credential", _split(_KEY_ELSEWHERE), _KEY, inflected=True, ambiguous=True),
     Label("secret/credential", _split(_VENDORS_WITHOUT_PREFIX), _VENDOR, ambiguous=True),
+    Label("secret/credential", _split(_VENDORS_WITH_IDS), _VENDOR_WITH_IDS, ambiguous=True),
+    Label("secret/credential", ("login", "auth"), {Bond.STATED: _GENERATED}, only_after=_IN_A_SETTING),
 )

@@ -85,6 +85,8 @@ def _is_card(match: re.Match[str]) -> bool:
 
 
 def _is_iban(match: re.Match[str]) -> bool:
+    if re.fullmatch("[0-9a-f -]+", match["secret"]) and not re.search(r"(?i)\biban\b", _before(match)):
+        return False  # a digest, a commit or a UUID, one in 97 of which has the right check digits
     return checksums.iban(_compact(match)) and not _is_sample(match, r"(?i)iban|account|konto")
 
 

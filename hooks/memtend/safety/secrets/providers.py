@@ -134,6 +134,8 @@ _CLOUDS = (
     _token("alibaba-key", "Alibaba Cloud key", "LTAI", f"{_ALNUM}{{16,22}}"),
     _token("tencent-key", "Tencent Cloud key", "AKID", f"{_ALNUM}{{32}}"),
     _token("yandex-key", "Yandex Cloud key", "AQVN", f"{_URL}{{35,38}}"),
+    _token("yandex-key", "Yandex Cloud key", "y0_ y1_ y2_ y3_", f"{_URL}{{50,90}}"),
+    _token("yandex-key", "Yandex Cloud key", "t1.", rf"{_B64}{{1,400}}\.{_URL}{{86}}"),
     _token("digitalocean-token", "DigitalOcean token", "dop_v1_ doo_v1_ dor_v1_", f"{_HEX}{{64}}"),
     _token("cloudflare-token", "Cloudflare token", "cfut_ cfat_ cfk_", f"{_ALNUM}{{40,50}}"),
     _token("cloudflare-token", "Cloudflare token", "v1.0-", f"{_HEX}{{24}}-{_HEX}{{146}}"),
@@ -188,7 +190,8 @@ _MESSAGING = (
              f"(?:services|workflows|triggers)/(?P<secret>[A-Z0-9/]{{16,60}}/{_ALNUM}{{20,40}})"),
     _webhook("discord", "Discord", "discord.com/api/webhooks/ discordapp.com/api/webhooks/",
              rf"\d{{16,20}}/(?P<secret>{_URL}{{60,90}})"),
-    _webhook("teams", "Teams", ".webhook.office.com/webhookb2/", r"(?P<secret>[\w@/-]{80,300})"),
+    _webhook("teams", "Teams", ".webhook.office.com/webhookb2/ outlook.office.com/webhook/",
+             r"(?P<secret>[\w@/-]{80,300})"),
     _webhook("zapier", "Zapier", "hooks.zapier.com/hooks/catch/", r"(?P<secret>\d{4,10}/\w{5,12})"),
     _marked("discord-token", "Discord bot token", ".G .Y .X .Z",
             rf"[MNO]{_URL}{{22,27}}\.{_URL}{{6}}\.{_URL}{{27,40}}", 28),
@@ -203,6 +206,7 @@ _MESSAGING = (
     _token("brevo-key", "Brevo key", "xkeysib- xsmtpsib-", f"{_HEX}{{64}}-{_ALNUM}{{16}}"),
     _token("resend-key", "Resend key", "re_", f"{_ALNUM}{{8}}_{_ALNUM}{{24}}"),
     _token("meta-token", "Meta access token", "EAA", f"{_ALNUM}{{90,400}}"),
+    _marked("meta-token", "Meta access token", "0000|", rf"\d{{15,17}}\|(?P<secret>{_URL}{{27,40}})", 13),
 )
 
 _BUSINESS = (

@@ -5,13 +5,17 @@ from dataclasses import dataclass
 from functools import cache
 
 from memtend.safety.secrets.catalog import DETECTORS, TITLES
+from memtend.safety.secrets.encoded import decoded
+from memtend.safety.secrets.lookalikes import without_lookalikes
 from memtend.safety.secrets.plain import PlainText
 from memtend.safety.secrets.rule import Detector, Span
 from memtend.text.keywords import Keywords
 
 MASK = "[REDACTED]"
 _DIGITS_AS_ZERO = bytes.maketrans(b"123456789", b"0" * 9)
-_WORD_AS_ZEROS = bytes.maketrans(b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ123456789_.-", b"0" * 64)
+_ALPHANUMERIC = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ123456789"
+_WORD_AS_ZEROS = bytes.maketrans(_ALPHANUMERIC + b"_.-", b"0" * 64)
+_BASE64_AS_ZEROS = bytes.maketrans(_ALPHANUMERIC + b"_-+/", b"0" * 65)
 _LONG_WORD = b"0" * 28
 _PRECEDENCE = {rule: rank for rank, rule in enumerate(TITLES)}
 
@@ -31,7 +35,7 @@ def find_secrets(text: str) -> list[Secret]:
     plain = PlainText.of(text)
     secrets = []
     line, counted = 1, 0
-    for rule, plain_start, plain_end in _merged(set(_spans(plain.text))):
+    for rule, plain_start, plain_end in _merged(_spans(plain.text)):
         start, end = plain.original(plain_start), plain.original(plain_end)
         line += text.count("\n", counted, start)
         counted = start
@@ -48,22 +52,32 @@ def mask_secrets(text: str) -> str:
     return "".join([*pieces, text[position:]])
 
 
-def _spans(text: str) -> Iterator[Span]:
+def _spans(text: str) -> set[Span]:
+    return without_lookalikes(text, set(_matches(text)))
+
+
+def _matches(text: str) -> Iterator[Span]:
     keywords, detectors = _keyword_index()
     for keyword, start in keywords.find_all(_fold(text)):
         for detector in detectors[keyword]:
             yield from detector.find(text, start, start + len(keyword))
-    for start, end in _long_words(text):
+    for start, end in _long_words(text, _WORD_AS_ZEROS):
         for detector in _without_keywords():
             yield from detector.find(text, start, end)
+    for start, end in _long_words(text, _BASE64_AS_ZEROS):
+        if inner := decoded(text[start:end]):
+            padding = text.count("=", end, end + 2) if text.startswith("=", end) else 0
+            yield from ((rule, start, end + padding) for rule, _, _ in _spans(inner))
 
 
-def _long_words(text: str) -> Iterator[tuple[int, int]]:
+def _long_words(text: str, letters_as_zeros: bytes) -> Iterator[tuple[int, int]]:
     """Where a token with no keyword could be. Searching bytes is many times quicker than a pattern."""
-    outline = text.encode("ascii", "replace").translate(_WORD_AS_ZEROS)
+    outline = text.encode("ascii", "replace").translate(letters_as_zeros)
     end = 0
     while (start := outline.find(_LONG_WORD, end)) >= 0:
-        end = start + len(_LONG_WORD)
+        end = start
+        while outline.startswith(_LONG_WORD, end):
+            end += len(_LONG_WORD)
         while outline.startswith(b"0", end):
             end += 1
         yield start, end

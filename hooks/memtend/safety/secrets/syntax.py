@@ -15,13 +15,13 @@ _POSSIBLE = (*_LIKELY, ValueShape.MIXED, ValueShape.SLUG, ValueShape.PHRASE)
 _KEY_BLOCK = r"""(?x)
     -{4,5}[ ]?BEGIN[A-Z0-9 ]{0,30}[ ]PRIVATE[ ]KEY(?:[ ]BLOCK)?[ ]?-{4,5}
     (?:\s{1,20}[A-Z][\w-]{2,20}:[ ][^\n]{1,100}){0,4}
-    (?P<body>(?:(?:[\s>"',]|\\{1,2}[nr]){0,40}+[A-Za-z0-9+/=]{20,8000}+){1,400}+)
+    (?P<body>(?:(?:[\s>"',]|(?<=["'][ ])\+|\\{1,2}[nr]){0,40}+[A-Za-z0-9+/=]{20,8000}+){1,400}+)
     (?:[\w\s+/=>"',\\.]{0,100}?-{4,5}[ ]?END[A-Z0-9 ]{0,50}-{4,5})?
 """
 _LOCAL_HOST = r"(?:localhost|127\.0\.0\.1|[\w-]+|(?:[\w-]+\.)*example(?:\.\w+)?)"
 _PERCENT_ESCAPE = r"(?<=.)%[2-7][0-9A-F]"
 _ARGUMENT = r"""["']?(?P<secret>[^\s"'`]{4,200})"""
-_SAME_COMMAND = r"\b[^\n|;`]{0,200}?\s"
+_SAME_COMMAND = r"\b(?:[^\n|;`]|(?<=\\)\n|(?<=\\\r)\n){0,200}?\s"
 _PREFIXED_TOKEN = r"""(?x)
     (?<![/#])(?P<prefix>(?:[a-z][a-z0-9]{1,11}|[A-Z]{2,12}\d?)(?:[_.-](?:[a-z0-9]{1,10}|[A-Z0-9]{1,10})){0,2}[_.-])
     (?P<secret>[A-Za-z0-9][\w-]{23,300})(?![\w/+-]|\.\w)
@@ -35,7 +35,7 @@ _MARKS_OF_A_DIGEST = r"_(?:live|prod|pat|api|sk|key|tok|token|secret)_|-(?:live|
 _ID_PREFIXES = (
     r"(?i)(?<![a-z])(?:pk|pub|public|publishable|phc|id|req|msg|resp|call|toolu|run|file|fc|rs|cntr|chatcmpl|cmpl"
     r"|asst|batch|build|cache|conv|cursor|doc|event|job|order|snapshot|task|thread|trace|txn|upload|vs"
-    r"|artifact|blob|checksum|chunk|digest|hash|image|layer|model|release|tx"
+    r"|sqb|tls|artifact|blob|checksum|chunk|digest|hash|image|layer|model|release|tx"
     r"|user|org|team|sess|evt|cs|gh[pousr]|npm|sha\d*|md5)[_.-]"
 )
 
@@ -68,6 +68,10 @@ def _is_possible(match: re.Match[str]) -> bool:
 
 def _is_session_cookie(match: re.Match[str]) -> bool:
     return "cookie" in line_before(match.string, match.start(), 120).lower() and shape_of(match["secret"]) in _LIKELY
+
+
+def _is_generated_value(match: re.Match[str]) -> bool:
+    return shape_of(match["secret"]) in (ValueShape.RANDOM, ValueShape.DIGEST)
 
 
 def _is_account_password(match: re.Match[str]) -> bool:
@@ -177,7 +181,14 @@ SYNTAX_RULES = (
         "credential in a header",
         ("authorization:",),
         r"(?i)authorization: (?!basic)[\w-]{3,20} (?P<secret>[\w.+/=~:-]{20,600})(?<!\.)",
-        _is_unmistakable,
+        _is_generated_value,
+    ),
+    Rule(
+        "secret/auth-header",
+        "credential in a header",
+        ("_session=",),
+        r"_session=(?P<secret>[\w%-]{32,600})",
+        _is_generated_value,
     ),
     Rule(
         "secret/auth-header",
@@ -187,7 +198,8 @@ SYNTAX_RULES = (
         _is_session_cookie,
     ),
     _command("mysql,mariadb,7z", "-p"),
-    _command("sshpass,mongo,login,mosquitto", "-p ?"),
+    _command("sshpass,mongo,login,mosquitto,psexec,PsExec,PSEXEC", "-p ?"),
+    _command("vault", "(?:operator unseal|login) ", r"(?P<secret>[\w+/.]{24,200}=?)"),
     _command("sqlcmd,zip,bcp,mosquitto", "-P ?"),
     _command("redis-cli,valkey-cli", "-a "),
     _command("ldap", "-w ?"),

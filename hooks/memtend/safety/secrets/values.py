@@ -4,6 +4,8 @@ import re
 from enum import Enum, auto
 from functools import lru_cache
 
+from memtend.safety.secrets.encoded import decoded
+from memtend.safety.secrets.notations import is_a_notation
 from memtend.safety.secrets.placeholders import is_placeholder, is_placeholder_token
 from memtend.safety.secrets.vocabulary import (
     FAMOUS_PASSWORDS,
@@ -31,43 +33,13 @@ class ValueShape(Enum):
 _PIECES = r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+"
 _UNPRONOUNCEABLE = r"^[^aeiouy]+$|[^aeiouy]{5}|q[^ul]|[jvx][^aeiouypt]|[^aeiounbdr]j|[^aeioun]x"
 _DIGEST = r"(?i)(?:0x)?[0-9a-f]{7,}|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
-_HARMLESS_FORMS = {
-    "an address": r"[a-z][a-z0-9+.-]*://.*|(?:arn|urn|mailto|vault|ssm|op|env|file|keychain|mem):\S+",
-    "a mail address": r"[\w.+-]+@[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}",
-    "a rooted path": r"[~.]{0,2}/[a-z.][\w.@/-]*|[A-Za-z]:\\.*",
-    "a file or a host": r"[\w@/*.-]*[\w*]\.[a-z][a-z0-9]{0,7}(?:[:#]L?[\d:-]+|[:/][\w/.-]*)?",
-    "a place in a file": r"[\w/.-]+\.(?:html?|md|rst|java|py|rb|[jt]sx?)#[\w.-]+",
-    "a relative path": r"(?:[a-z]{2,16}/){1,9}[\w.-]{1,20}/[a-z][a-z_-]{1,30}(?:\.\w{1,4})?",
-    "markup": r"/?>.*|.*(?:><|</).*|\d*&(?:[a-z]{2,6}|#x?\w{2,4})",
-    "a version or an IP address": r"[<>=~^]*(?:\d:)?[vV]?\d+(?:\.[\dx]+)+(?:[-+:/][\w.+-]+)?|[\w-]+@v?\d+(?:\.\w+)+",
-    "a date or a time": r"\d{4}[-/]\d\d?(?:[-/]\d\d?)?(?:T[\d:.+Z-]+)?|\d\d?[:/.]\d\d?(?:[:/.]\d+)?(?i:[ap]m|z|utc)?",
-    "a quarter or a week": r"(?:\d{4}-)?(?:Q[1-4]|W\d\d|FY\d+)(?:[-/]?\d{2,4})?",
-    "an amount": r"[<>~≥≤]?\d{1,7}(?:[.,-]\d+)?[+%]?"
-    r"(?:-?[a-zA-Z]{1,2}|-?(?:min|sec|day|hour|bit|byte|char|digit)\w*|-[a-z-]+|/[a-z]+|[+%])",
-    "a ticket": r"[A-Z][A-Z0-9]{1,9}(?:-\d+)+|[#!]\d+|(?:[A-Z]{2,3}|[a-z]{2,3})#\d{4,}"
-    r"|(?:PR|MR|GH|PKCS|ERR|issue)[#!-]?\d+",
-    "a channel or a person": r"[#@][a-z][a-z0-9_-]*",
-    "an environment variable": r"[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+(?:=.*)?|[A-Z]{2,12}=(?:[a-z][a-z\d.+-]*|\$.*)",
-    "a name in code": r"_?(?:[a-z]{2,12}\d{0,2}_){3,}[a-z]+|[A-Z]{2,8}(?:_[a-z]+\d{0,3})+\(|X(?:-[A-Z][a-z\d]*)+",
-    "a call or a subscript": r"[A-Za-z_$][A-Za-z_]+\d{0,3}(?:(?:\??\.|::|->)[A-Za-z_]\w*)*[(\[<][^!@#%^&~]*",
-    "an attribute": r"[a-z_]{2,}\d{0,3}(?:\.[A-Za-z_]+\d{0,3})+",
-    "a setting or a flag": r"[a-z_]{3,}=[^=].*|[a-z]=[a-z\d,=]+|--?[A-Za-z][a-z-]*(?:=.*)?"
-    r"|--[a-z][a-z\d]+(?:-[a-z\d]+)+|-D[A-Z_]+=.*",
-    "a regular expression": r"\^.*[$*+}]|\(?\?.*|\\.*",
-    "a YAML anchor or alias": r"[*&][a-z]+(?:[_-][a-z]+)+\d?",
-    "a shortcut": r"(?i:ctrl|cmd|alt|shift)\+.*",
-    "a public id": r"(?:pk|pub|phc|price|prod|cus|acct|sub|dpl|prj|team|req|msg|evt|ssh)[_.-]\S+|0x[0-9a-fA-F]{40}"
-    r"|pub[0-9a-f]{32}",
-    "a hash": r"(?i:sha\d+|md5)[:=-].*|\$(?:2[aby]|argon2\w+)\$.*|(?:[0-9A-Fa-f]{2}:){5,}[0-9A-Fa-f]{2}",
-    "a token that only its checksum can tell": r"(?:gh[pousr]|npm)_[A-Za-z0-9]{36}",
-    "binary data": r".*[\x00-\x1f\ufffd].*",
-}
-_HARMLESS = "|".join(_HARMLESS_FORMS.values())
 _PASSWORD_SYMBOLS = frozenset("!@#$%^&*?+=~")
 _STANDARD_NUMBER = r"(?i)(?:128|192|256|384|512|1024|2048|4096|1305|25519)$|^(?:rfc|iso|nist|pkcs|http)"
 _COMPACT_DATE = r"20[2-9]\d[01]\d[0-3]\d"
-_CAMEL_CASE = r"[A-Za-z][a-z]+(?:[A-Z][a-z]+)+"
+_CAMEL_CASE = r"[A-Za-z][a-z]+(?:[A-Z][a-z]+)+|[A-Z][a-z]{3,}(?:[A-Z]{1,5}[a-z]{2,})+[A-Z]{0,4}"
 _MORE_THAN_A_WORD = r"[^\W\d_]{12}|[a-z][A-Z]|\d\S{3}|\S{3}\d|\w[^\w\s]+\w|[`\"'“‘„«「『=!@#$%^&+~_]"
+_SAMPLE_KEY = r"(?:[a-z]+[ _-])*(?:test|dev|example|sample|dummy|fake|your|my)(?:[ _-](?:[a-z]+|\d{1,3}[a-z]*))+[!=]*"
+_DIGITS_AMONG_LETTERS = 5  # places where a digit follows a letter; no name has so many
 _SHORTEST = 5
 _SHORTEST_GENERATED_PART = 24
 _SHORTEST_RANDOM = 8
@@ -84,12 +56,12 @@ def shape_of(value: str) -> ValueShape:
         return ValueShape.MIXED
     if " " in value:
         return _shape_of_words(value.split())
-    if re.fullmatch(_HARMLESS, value):
+    if is_a_notation(value):
         return ValueShape.HARMLESS
     if re.fullmatch(_DIGEST, value) and not value.isalpha():
         return ValueShape.HARMLESS if is_placeholder_token(value) else ValueShape.DIGEST
     if _is_random(value):
-        return ValueShape.HARMLESS if is_placeholder_token(value) else ValueShape.RANDOM
+        return ValueShape.HARMLESS if is_placeholder_token(value) or _encodes_a_sample(value) else ValueShape.RANDOM
     return _shape_of_typed(value)
 
 
@@ -122,8 +94,17 @@ def _is_word(piece: str) -> bool:
     return len(word) >= 3 and not re.search(_UNPRONOUNCEABLE, word)
 
 
+def _encodes_a_sample(value: str) -> bool:
+    """A key that must be base64 is often a few words such as "test-signing-key", encoded."""
+    return re.fullmatch(_SAMPLE_KEY, decoded(value)) is not None
+
+
 def _is_random(value: str) -> bool:
-    if len(value) < _SHORTEST_RANDOM or not value.isascii() or is_wordy(value):
+    if len(value) < _SHORTEST_RANDOM or not value.isascii():
+        return False
+    if value.isalnum() and len(re.findall(r"[A-Za-z]\d", value)) >= _DIGITS_AMONG_LETTERS:
+        return True
+    if is_wordy(value):
         return False
     if re.fullmatch(_CAMEL_CASE, value) and sum(map(_is_word, re.findall(_PIECES, value))) >= 2:
         return False
@@ -146,6 +127,8 @@ def _shape_of_words(words: list[str]) -> ValueShape:
     lowered = {word.lower() for word in words}
     if len(words) < 3 or not all(word.isalnum() for word in words):
         return ValueShape.HARMLESS
+    if any(len(word) == 1 and not word.isascii() for word in words):  # a function word of another language
+        return ValueShape.HARMLESS
     if lowered & FUNCTION_WORDS or lowered & STATE_WORDS or lowered & TECHNICAL_WORDS:
         return ValueShape.HARMLESS
     return ValueShape.PHRASE
@@ -164,7 +147,8 @@ def _shape_of_typed(value: str) -> ValueShape:
         return ValueShape.CHOSEN
     if has_symbol:
         is_a_type = value[-1] in "?*=" or STATE_WORDS.issuperset(words)  # String?, String!
-        return ValueShape.HARMLESS if is_a_type or value == value.lower() else ValueShape.MIXED
+        is_notation = value == value.lower() and not re.fullmatch(r"[a-z]{3,}[$!%][a-z]{3,}", value)
+        return ValueShape.HARMLESS if is_a_type or is_notation else ValueShape.MIXED
     if has_digit:
         return _shape_with_digits(value, words)
     if "-" in value:

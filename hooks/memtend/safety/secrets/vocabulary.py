@@ -56,12 +56,13 @@ ATTRIBUTES = words("""
     changes check class column command complexity cost count counts decision decisions digest dir
     endpoint entry env error example exchange expiration expires expiry field file files finding
     findings fingerprint fix flow form format generator handler hash hasher hashes hashing header hint history
-    id identifier ids input insight issue issuer kind label len length lifetime limit limits link
+    id identifier ids input insight issue issuer iterations kind label len length lifetime limit limits link
     location management manager managers max method min mint mode model module name names network output page pair
     parser path pattern point points policy prefix prompt provider recovery ref reference refresh
-    regex report requirements reset resets ring rotation rule rules scan scanner scanning schema scope
+    regex report requirements reset resets ring rotation rounds rule rules salt
+    scan scanner scanning schema scope
     scopes screen server service sha size source ssid storage store strength suffix template test tests
-    timeout ttl type uri url usage validation validator var variable vault version window
+    timeout ttl type uri url usage validation validator var variable vault verifier version window
 """)
 
 # Before "key" or "token", these show that it is not a credential.
