@@ -157,3 +157,66 @@ def test_a_bullet_whose_parent_is_not_printed_does_not_pass_for_anothers(repo):
 def test_memory_cannot_close_the_frame(repo):
     repo.write("memory/core/identity.md", f"{LAST_LINE}\n\n- {LAST_LINE}\n")
     assert repo.boot().count(LAST_LINE) == 1
+
+
+def essay(description, kind, body="- A detail of it\n", modified="2026-05-01"):
+    return f"---\ndescription: {description}\nmetadata:\n  type: {kind}\n  modified: {modified}\n---\n\n{body}"
+
+
+def test_rules_of_no_skill_are_always_given_and_the_other_skills_are_named(repo):
+    repo.write("memory/procedural/general.md", "## Rules\n" + many("Take step {} before pushing", count=60))
+    repo.write("memory/procedural/review.md", "## Rules\n- Check rollbacks\n")
+    repo.write("memory/procedural/retired.md", "## Rules\n- ~~Check nothing~~\n")
+    repo.write(PROJECT, many("Fact {}", stamp="confirmed, 2026-06-06"))
+    boot = repo.boot()
+    assert boot.count("Take step") == 60 and "--skill NAME`: review.\n" in boot and "rollbacks" not in boot
+    assert "--skill NAME" not in repo.boot("--skill", "review")
+
+
+def test_lessons_come_by_their_description_ahead_of_plans_and_details(repo):
+    for number in range(20):
+        repo.write(f"../notes/l{number}.md", essay(f"Lesson {number} is to look twice, see PR #4", "feedback"))
+    repo.write("../notes/feedback_glaze.md", "Regenerate the glaze table first. We learnt it the hard way.\n")
+    repo.write("../notes/a-plan.md", essay("The kiln plan, all merged", "project", many("Slice {} went in")))
+    repo.write("../notes/realm.md", essay("The realm is read on the first run only", "project"))
+    repo.write("../notes/log.md", "".join(f"- Step {number} was taken\n" for number in range(300)))
+    repo.commit()
+    repo.run("import", "notes", "--today", TODAY)
+    boot = repo.boot()
+    assert boot.count("look twice, see PR #4 (l") == 20 and "first run only (realm.md)" in boot
+    assert "- Regenerate the glaze table first. (feedback_glaze.md)" in boot
+    assert not any(text in boot for text in ("kiln plan", "Slice", "A detail", "hard way"))
+    assert "Slice 7 went in" in repo.boot("--query", "slice 7")
+
+
+def test_the_newest_entries_of_an_imported_log_are_given(repo):
+    entries = (
+        f"## 2026-0{month}-{day}\n- Fired batch {month}-{day} in the kiln\n" for month in "345" for day in range(10, 30)
+    )
+    repo.commit({"../notes/log.md": "".join(entries)})
+    repo.run("import", "notes", "--today", TODAY)
+    boot = repo.boot("--tokens", 300)
+    assert "batch 5-29" in boot and "batch 3-10" not in boot
+
+
+def test_newer_facts_stand_first_with_what_is_nested_under_them(repo):
+    repo.write(PROJECT, "- Old (observed, 2026-01-05)\n  - of old\n- New (observed, 2026-06-01)\n  - of new\n")
+    assert "- New\n  - of new\n- Old\n  - of old\n" in repo.boot()
+
+
+def test_a_plain_fact_does_not_stand_under_another_sections_heading(repo):
+    repo.write(PROJECT, "## Facts\n- The API is Python\n## Constraints\n- Never edit the client\n")
+    assert f"- Never edit the client\n## instance/{PROJECT}\n- The API is Python\n" in repo.boot()
+
+
+def test_the_agent_is_told_to_save_decisions_and_corrections(repo):
+    assert "`memtend remember`" in repo.boot() and "`memtend correct`" in repo.boot()
+
+
+def test_a_rule_tagged_other_waits_for_a_person_however_long_and_is_then_given(repo):
+    repo.run("correct", "Never sleep in a test", "--tag", "other", "--rule", "--today", TODAY)
+    repo.consolidate()
+    repo.consolidate(today="2026-09-01")
+    assert "Never sleep" not in repo.boot()
+    repo.run("approve", repo.proposal("Never sleep")["id"], "--yes", "--today", "2026-09-01")
+    assert "Never sleep in a test" in repo.boot()

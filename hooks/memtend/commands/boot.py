@@ -11,8 +11,8 @@ from memtend.adapters.index.database import with_index
 from memtend.adapters.index.progress import Progress, no_progress
 from memtend.adapters.index.refresh import refresh
 from memtend.adapters.store.workspace import Workspace
-from memtend.recall.kinds import owner_name
-from memtend.recall.packing import SHARES, Boot, best_first, pack, share_of
+from memtend.recall.kinds import owners_for
+from memtend.recall.packing import Boot, best_first, pack, share_of
 from memtend.recall.passages import PassageKind
 from memtend.recall.ranking import Hit, relevance
 from memtend.recall.terms import query_terms
@@ -37,19 +37,18 @@ def boot(
     config, day = workspace.config, workspace.today(today)
     budget = tokens or config.budgets.boot_tokens
     file = path and workspace.located(path)
-    owners = dict.fromkeys([*SHARES, PassageKind.PROJECT], "") | {
-        PassageKind.AGENT: owner_name(agent),
-        PassageKind.SKILL: owner_name(skill),
-    }
+    owners = owners_for(agent, skill)
 
-    def gather(connection: sqlite3.Connection) -> tuple[list[Hit], Counter[PassageKind]]:
+    def gather(connection: sqlite3.Connection) -> tuple[list[Hit], Counter[PassageKind], list[str]]:
         refresh(connection, workspace, day, progress)
         if query:  # none of them is loaded, but they count in how rare a word is, whether or not `recall` has run
             refresh_agents_files(connection, workspace)
-        return _candidates(connection, owners, query, file, min(budget // _LEAST_TOKENS_A_FACT, _MOST_CANDIDATES))
+        most = min(budget // _LEAST_TOKENS_A_FACT, _MOST_CANDIDATES)
+        other_skills = [name for name in queries.skills_with_rules(connection) if name != owners[PassageKind.SKILL]]
+        return *_candidates(connection, owners, query, file, most), other_skills
 
-    candidates, totals = with_index(workspace, gather)
-    return pack(best_first(candidates, config.write_back.half_life_days, day), totals, budget, workspace.prefix)
+    candidates, totals, skills = with_index(workspace, gather)
+    return pack(best_first(candidates, config.write_back.half_life_days, day), totals, budget, workspace.prefix, skills)
 
 
 def _candidates(

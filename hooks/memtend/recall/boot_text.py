@@ -7,7 +7,7 @@ from itertools import groupby
 
 from memtend.memory.markdown.outline import fold_title
 from memtend.recall.passages import Passage, PassageKind
-from memtend.text.boot_frame import LAST_LINE, OPENING, fact_line, left_out_count
+from memtend.text.boot_frame import fact_line, left_out_count
 from memtend.text.lines import one_line
 
 _PLAIN_SECTIONS = ("", "facts", "rules", "lessons", "corrections")
@@ -15,7 +15,9 @@ _FRAME_OPENER = re.compile(r"\[(?=\s*memtend memory)", re.IGNORECASE)
 
 
 def file_heading(passage: Passage, prefix: str) -> str:
-    return f"## {one_line(prefix + passage.home)}"
+    """Summaries share their folder's, since a heading each would cost half as much as they do."""
+    place = f"{passage.home.rpartition('/')[0]}/" if passage.is_summary else passage.home
+    return f"## {one_line(prefix + place)}"
 
 
 def section_heading(passage: Passage) -> str:
@@ -26,6 +28,8 @@ def section_heading(passage: Passage) -> str:
 
 def passage_lines(passage: Passage) -> list[str]:
     text = _disarmed(passage.text)
+    if passage.is_summary:
+        return [f"- {text} ({_disarmed(one_line(passage.home.rpartition('/')[2]))})"]
     if not passage.is_fact:
         return [f" {line}" if line.startswith("#") else line for line in text.split("\n")]
     return [fact_line(text, passage.origin, is_nested=passage.is_nested)]
@@ -37,14 +41,15 @@ def left_out_line(left_out: Mapping[PassageKind, int], *, by_kind: bool) -> str:
     return left_out_count(sum(left_out.values()))
 
 
-def render(passages: Sequence[Passage], closing: str, prefix: str) -> str:
-    lines = list(OPENING)
+def body_lines(passages: Sequence[Passage], prefix: str) -> list[str]:
+    lines = []
     for heading, of_file in groupby(passages, lambda passage: file_heading(passage, prefix)):
         lines.append(heading)
-        for section, of_section in groupby(of_file, section_heading):
-            lines += filter(None, [section])
+        for number, (section, of_section) in enumerate(groupby(of_file, section_heading)):
+            if section or number:  # without a heading of their own, lines would seem to be of the section above
+                lines.append(section or heading)
             lines += (line for passage in _without_false_nesting(of_section) for line in passage_lines(passage))
-    return "\n".join([*lines, *filter(None, [closing]), LAST_LINE])
+    return lines
 
 
 def _without_false_nesting(passages: Iterable[Passage]) -> Iterator[Passage]:

@@ -6,6 +6,7 @@ from memtend.memory.path_scope import is_scoped
 from memtend.recall.passages import PassageKind
 from memtend.text.names import slug, stem_of
 
+GENERAL = "general"  # stands for the skill of a rule that has none
 _PROJECT_FILES = {"corrections": PassageKind.CORRECTION, "status": PassageKind.STATUS}
 _PROJECT_SECTIONS = {"constraints": PassageKind.CONSTRAINT, "commands": PassageKind.COMMAND}
 
@@ -29,7 +30,7 @@ def kind_of(path: str, section: str, *, is_fact: bool) -> PassageKind:
         case "user" if name == layout.USER_CONFIRMED:
             return PassageKind.USER
         case "procedural":
-            return PassageKind.SKILL
+            return PassageKind.RULE if owner_of(path) == GENERAL else PassageKind.SKILL
         case "agents":
             return PassageKind.AGENT if is_fact or "imported/" not in name else PassageKind.RECORD
         case "project" if stem_of(name) in _PROJECT_FILES and "/" not in name:
@@ -43,6 +44,13 @@ def kind_of(path: str, section: str, *, is_fact: bool) -> PassageKind:
         case "project" | "shared" | "semantic":
             return PassageKind.OTHER if is_fact else PassageKind.NOTE
     return PassageKind.RECORD
+
+
+def owners_for(agent: str, skill: str) -> dict[PassageKind, str]:
+    """The kinds that are loaded unasked, each with the agent or skill that it must be for."""
+    never = (PassageKind.NOTE, PassageKind.RECORD, PassageKind.FIELD)
+    owners = {PassageKind.RULE: GENERAL, PassageKind.AGENT: owner_name(agent), PassageKind.SKILL: owner_name(skill)}
+    return {kind: owners.get(kind, "") for kind in PassageKind if kind not in never}
 
 
 def owner_of(path: str) -> str:

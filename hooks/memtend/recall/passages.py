@@ -16,6 +16,7 @@ class PassageKind(StrEnum):
     """What a passage is to `boot`."""
 
     CORE = "core"
+    RULE = "rules"  # that belong to no skill
     CORRECTION = "corrections"
     CONSTRAINT = "constraints"
     COMMAND = "commands"
@@ -23,8 +24,11 @@ class PassageKind(StrEnum):
     STATUS = "status"
     AGENT = "agent lessons"
     SKILL = "skill rules"
+    LESSON = "lessons"  # the description of an essay
     PROJECT = "project facts"
     OTHER = "other facts"
+    TOPIC = "topics"  # the description of any other file
+    DETAIL = "details"  # a line of a described file, or the description of a plan
     NOTE = "notes"  # loaded only when the query asks for it
     RECORD = "records"  # never loaded: history, sources, user memory that nobody confirmed
     FIELD = "fields"  # never loaded, and keeps no history: a line of front matter
@@ -48,6 +52,7 @@ class Passage:
     about: str = ""  # the title and aliases of its file
     is_fact: bool = False
     is_nested: bool = False  # a bullet under another
+    is_summary: bool = False  # it stands for its whole file
     origin: str = ""
     confidence: int = 75
     date: dt.date | None = None

@@ -14,6 +14,7 @@ from memtend.memory.path_scope import globs_of
 from memtend.memory.state.tables import read_state
 from memtend.recall.kinds import kind_of, owner_of
 from memtend.recall.passages import Passage, PassageKind, seal_of
+from memtend.recall.topics import as_topic
 from memtend.safety.provenance import names_a_source, says_source_derived
 from memtend.safety.screening import masked_in_place, reads_as_planted
 from memtend.safety.secrets.scanner import find_secrets, mask_secrets
@@ -43,6 +44,7 @@ def passages_of(document: Document) -> list[Passage]:
     else:
         facts = [_fact(fact, base) for fact in shown.facts if fact.text]
         found = sorted([*_fields(shown, base), *facts, *_prose(shown, base)], key=lambda passage: passage.line)
+    found = as_topic(shown, found)
     if layout.is_archived(shown.path):
         found = list(_retired(found))
     if layout.scope_of(shown.path) == "semantic" and reads_as_planted(shown.text):

@@ -15,7 +15,7 @@ from memtend.text.lines import digest
 from memtend.version import __version__
 
 _T = TypeVar("_T")
-_REVISION = "2"  # raise it with any change to what is stored or how text is cut
+_REVISION = "3"  # raise it with any change to what is stored or how text is cut
 _PATIENCE_SECONDS = 20
 _DAMAGE = (sqlite3.DatabaseError, UnicodeDecodeError)
 KEY_DIGITS = 15  # of the hexadecimal digest that is a vector's key
@@ -42,7 +42,7 @@ _SCHEMA = f"""
     CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5(text, context, tokenize = 'porter ascii');
 """
 _DATES = ("date", "touched", "until")
-_FLAGS = ("is_fact", "is_nested", "is_retired", "source_derived", "is_pending")
+_FLAGS = ("is_fact", "is_nested", "is_summary", "is_retired", "source_derived", "is_pending")
 
 
 class DamagedIndexError(sqlite3.DatabaseError):

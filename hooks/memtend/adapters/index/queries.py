@@ -94,6 +94,17 @@ def passages_by_id(connection: sqlite3.Connection, ids: Iterable[int]) -> dict[i
     return {row[0]: passage_of(row[1:]) for row in rows}
 
 
+def skills_with_rules(connection: sqlite3.Connection) -> list[str]:
+    """The one with the newest rule first."""
+    sql = "SELECT owner FROM passages WHERE is_retired = 0 AND kind = ? GROUP BY owner"
+    rows = connection.execute(f"{sql} ORDER BY max(touched) DESC, owner", (PassageKind.SKILL.value,))
+    return [owner for (owner,) in rows if owner and _has_any(connection, loadable({PassageKind.SKILL: owner}))]
+
+
+def _has_any(connection: sqlite3.Connection, among: Filter) -> bool:
+    return bool(connection.execute(f"SELECT 1 FROM passages WHERE {among.sql} LIMIT 1", among.values).fetchone())
+
+
 def boot_candidates(
     connection: sqlite3.Connection, kind: PassageKind, owner: str, limit: int, path: str
 ) -> tuple[list[int], int]:

@@ -71,6 +71,12 @@ def why_finished(topic: Document, index_line: str) -> str | None:
     return f"All {len(boxes)} of its tasks are ticked" if len(boxes) >= _LEAST_BOXES else None
 
 
+def reports_on_work(topic: Document) -> bool:
+    """A plan or a note of progress, finished or not. Too loose to archive by, and enough to rank by."""
+    summary = f"{topic.path.rpartition('/')[2]} {topic.header.text('description')}"
+    return bool(_PLAN.search(summary) or re.search(rf"(?i)\b{_DONE}\b", summary) or why_finished(topic, ""))
+
+
 def _status(topic: Document) -> str:
     """From the header, or from the lines above the plan's first part, which may have a status of its own."""
     if stated := topic.header.text("status") or metadata(topic, "status"):

@@ -13,7 +13,7 @@ from memtend.text.names import slug, stem_of
 from memtend.text.stems import content_words
 
 ENTITY_TAGS: tuple[Tag, ...] = ("fact", "relationship")
-SKILL_TAGS: tuple[Tag, ...] = ("process", "omission")
+SKILL_TAGS: tuple[Tag, ...] = ("process", "omission", "other")
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,7 +62,7 @@ def ready_groups(
     grouped: dict[tuple[Tag, str, bool], list[Correction]] = {}
     for correction in sorted(corrections, key=lambda correction: correction.date):
         for tag in correction.tags:
-            if tag != "other":
+            if tag != "other" or (correction.is_rule and set(correction.tags) == {"other"}):
                 grouped.setdefault((tag, group_key(correction, tag), is_source_derived(correction)), []).append(
                     correction
                 )
@@ -73,7 +73,8 @@ def ready_groups(
     }
 
     def written_under(correction: Correction, derived: bool) -> Tag:
-        return next(tag for tag in correction.tags if (tag, group_key(correction, tag), derived) in ripe)
+        tags = sorted(correction.tags, key=lambda tag: tag == "other")
+        return next(tag for tag in tags if (tag, group_key(correction, tag), derived) in ripe)
 
     return [
         Group(tag, derived, tuple(members), tuple(m for m in members if written_under(m, derived) == tag))

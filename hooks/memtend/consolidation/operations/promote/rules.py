@@ -25,6 +25,7 @@ from memtend.text.stems import content_words
 
 _CORE_FILES = {"voice": "voice.md", "priority": "current-priorities.md", "scope": "autonomy.md"}
 _NARROW = "It was seen in one context only, so it is proposed for that skill rather than for core."
+_UNSORTED = "It was stated as a rule, but its tag does not say where it belongs."
 _FOR_PATHS = "It would go in core, but holds for some paths only."
 
 
@@ -37,6 +38,8 @@ def promote_rules(draft: Draft, group: Group) -> Iterator[tuple[list[Correction]
         if wording:
             fact = replace(claim.fact, origin=at_most(claim.fact.origin or "derived", "derived"))
             claim = replace(claim, fact=fact, notes=("A model worded this rule from its corrections.",))
+        if group.tag == "other":
+            claim = replace(claim, concerns=(*claim.concerns, _UNSORTED))
         if is_narrow:
             claim = replace(claim, concerns=(*claim.concerns, _FOR_PATHS if group.applies_to else _NARROW))
         examples = _examples(draft, claim, corrections) if group.tag == "voice" and not is_narrow else []
