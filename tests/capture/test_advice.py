@@ -66,15 +66,24 @@ def test_an_untagged_correction_gets_one_of_the_tags(repo, model, answer, tags):
     assert advice_for(repo).tags == tags
 
 
-def test_a_model_judges_near_duplicates_but_never_those_that_differ_in_a_number(repo, model):
-    repo.commit(
-        {"memory/project/project.md": "## Facts\n- Amounts are stored as integer cents\n- Backups stay for 30 days\n"}
-    )
+@pytest.mark.parametrize(("answer", "is_asked"), [("same", True), ("replaces", True), ("apart", False)])
+def test_a_model_settles_a_close_call_and_nothing_is_applied_on_its_word(repo, model, answer, is_asked):
+    old, new = "The web framework is Flask", "The service is built on Flask"
+    repo.commit({"memory/project/project.md": f"## Facts\n- {old}\n"})
     configure(repo, box=model.endpoint(roles=["advise"]))
-    repo.apply(fact("", "Amounts are kept as integer cents"), fact("", "Backups stay for 60 days"))
-    model.will_answer({"same": True})
+    repo.apply(fact("", new))
+    model.will_answer({"relation": answer})
     repo.consolidate()
-    assert "kept as" not in repo.steering() and "60 days" in repo.steering() and "60 days" not in model.seen
+    assert old in model.seen and old in repo.steering() and new in repo.steering()
+    assert ["A model thinks" in str(proposal) for proposal in repo.proposals()] == [True] * is_asked
+
+
+def test_a_model_is_not_shown_a_source_derived_line(repo, model):
+    line = "- The web framework is Flask (observed, 2026-05-01, source: https://blog.example.test/a)"
+    repo.commit({"memory/semantic/products/shop.md": f"## Facts\n{line}\n"})
+    configure(repo, box=model.endpoint(roles=["advise"]))
+    repo.learn(facts=[{"claim": "The service is built on Flask", "entity": "products/shop"}])
+    assert not model.received
 
 
 def test_the_reviewer_comments_on_decisions_and_user_memory_even_if_the_adviser_is_down(repo, model, other_model):

@@ -14,9 +14,6 @@ class Advice:
     tags: Mapping[str, str] = field(default_factory=dict)
     """A tag for each untagged correction, by its id."""
 
-    same: frozenset[tuple[str, str]] = frozenset()
-    """Pairs of (new text, live text) that were judged to be one fact."""
-
     comments: Mapping[str, str] = field(default_factory=dict)
     """The reviewer's comment, by the text of the fact."""
 

@@ -62,7 +62,7 @@ def _possibly_restated(facts: FactChanges) -> Iterator[Fact]:
     """The live facts of files that gain some. Most gain few, and then a look at the letters rules out most."""
     telltales = defaultdict(set)
     for fact in facts.brought:
-        telltales[fact.path].add(prefilter_token(fact.statement, exact=True))
+        telltales[fact.path].add(prefilter_token(fact.statement))
     for old in facts.old:
         if old.is_live and (wanted := telltales.get(old.path)):
             statement = old.statement.casefold()

@@ -3,8 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import date
-
-from rapidfuzz import fuzz, process
+from functools import cached_property
 
 from memtend.agents.transcripts.turns import Author, Turn
 from memtend.capture.extraction.evidence import Evidence
@@ -17,16 +16,15 @@ from memtend.consolidation.intake.pending import Intake
 from memtend.consolidation.operations.promote.grouping import ENTITY_TAGS, ready_groups
 from memtend.consolidation.operations.promote.plan import unheld_corrections
 from memtend.consolidation.pending_item import PendingItem, is_source_derived
+from memtend.matching.judge import Pair
 from memtend.matching.relate import relate
-from memtend.matching.sameness import same_fact, same_specifics
+from memtend.matching.sameness import same_fact, without_subject
 from memtend.memory import layout
 from memtend.memory.captures.items import CapturedCorrection, CapturedFact, TypedOperation
 from memtend.memory.snapshot import Snapshot
 from memtend.memory.state.corrections import Correction
 from memtend.memory.state.tags import parse_tags
-
-_NEAR = 60  # of 100, by rapidfuzz's token set ratio
-_NEAREST = 2
+from memtend.safety.provenance import says_source_derived
 
 
 class Agenda:
@@ -58,26 +56,24 @@ class Agenda:
             if group.tag not in ENTITY_TAGS and len(group.lessons) > 1:
                 yield group.lessons
 
-    def near_duplicates(self) -> Iterator[tuple[str, str]]:
-        """(new text, live text), for pairs that code can neither call the same nor rule out."""
+    def may_show(self, pair: Pair) -> bool:
+        """Whether both lines are trusted memory, or an agent's own file, and hold no secret."""
+        return all(self._is_trusted_text(text) and not screen(text, "record") for text in pair)
+
+    def _is_trusted_text(self, text: str) -> bool:
+        tended = self._snapshot.documents_at(self._snapshot.tended)
+        return text in self._trusted_texts or any(text in document.text for document in tended)
+
+    @cached_property
+    def _trusted_texts(self) -> set[str]:
         known = Known(self._snapshot, with_pending=False)
         stated = [new for entry in self._entries if (new := known.entry_for(entry.item, entry.capture.agent))]
-        live: dict[str, list[str]] = {}
-        for fact in known.entries():
-            if fact.trust and fact.home != USER:
-                live.setdefault(fact.home, []).append(fact.text)
         for new in stated:
-            if known.twin_of(new) or screen(new.text, "project"):
-                continue
-            alike = process.extract(
-                new.text,
-                live.get(new.home, []),
-                scorer=fuzz.token_set_ratio,
-                processor=str.casefold,
-                limit=_NEAREST,
-                score_cutoff=_NEAR,
-            )
-            yield from ((new.text, text) for text, _, _ in alike if same_specifics(new.text, text))
+            known.twin_of(new)  # reads the file of the entity that it is about
+        facts = [entry.fact for entry in (*stated, *known.entries()) if entry.home != USER]
+        trusted = [fact for fact in facts if not says_source_derived(fact)]
+        texts = {text for fact in trusted for text in (fact.text, without_subject(fact.text, fact.path))}
+        return texts | {correction.lesson for correction in self._corrections}
 
     def decisions(self) -> Iterator[str]:
         for item in (entry.item for entry in self._entries):

@@ -17,6 +17,7 @@ from memtend.consolidation.stale_lines import Leftover
 from memtend.consolidation.targets import Targets
 from memtend.consolidation.tiers import tier_two_reasons
 from memtend.matching.index import FactGroup, FactIndex
+from memtend.matching.judge import Judge
 from memtend.memory.edit import Edit, StaleEdit
 from memtend.memory.faults import Fault
 from memtend.memory.ledger import Ledger, read_ledger
@@ -55,6 +56,7 @@ class Draft:
         self.targets = Targets(base)
         self.provenance = Provenance(base)
         self.source_derived_texts = SourceDerivedTexts(base)
+        self.judge = Judge(self.inputs.opinions)
         self.steps: list[Step] = []
         self.skipped: list[Skipped] = []
         self.deferred: dict[str, Deferred] = {}
@@ -163,6 +165,7 @@ class Draft:
             bookkeeping=tuple(self.bookkeeping),
             faults=tuple(dict.fromkeys(self.faults)),
             leftovers=tuple(self.leftovers.values()),
+            open_pairs=self.judge.open_pairs,
         )
 
     def _known_outcome(self, operation: Operation, *, is_tier_two: bool) -> Submission | None:

@@ -8,6 +8,7 @@ from typing import Literal
 from memtend.capture.advice import Advice
 from memtend.capture.skips import Skip
 from memtend.consolidation.stale_lines import Leftover, StaleLine
+from memtend.matching.judge import Opinion, Pair
 from memtend.memory.edit import Edit
 from memtend.memory.facts.fact import Fact
 from memtend.memory.faults import Fault
@@ -86,6 +87,7 @@ class Inputs:
     has_user_memory: bool = True  # false when planning on a commit, which lacks the ignored folder
     stale: tuple[StaleLine, ...] = ()
     has_history: bool = False  # whether `stale` is all that there is to find
+    opinions: Mapping[Pair, Opinion] = field(default_factory=dict)  # on the `open_pairs` of an earlier plan
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,6 +102,7 @@ class Plan:
     bookkeeping: tuple[str, ...] = ()  # sentences on records that were filed or closed
     faults: tuple[Fault, ...] = ()
     leftovers: tuple[Leftover, ...] = ()  # those that no earlier run has listed
+    open_pairs: Mapping[Pair, float] = field(default_factory=dict)  # what vectors, a model or the code could settle
 
     @property
     def is_empty(self) -> bool:

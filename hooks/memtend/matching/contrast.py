@@ -30,13 +30,14 @@ _WRONG_THEN_RIGHT = tuple(
         r"(?P<lead>.*?)不是(?P<wrong>.+?)[，,]\s*而?是(?P<value>.+)",
     )
 )
-_REPLACED = re.compile(rf".+? (?:has )?replace[ds] (?P<wrong>.+?){_END}", re.IGNORECASE)
+_REPLACED = re.compile(rf"(?P<value>.+?) (?:has )?replace[ds] (?P<wrong>.+?){_END}", re.IGNORECASE)
 _PREFERRED = re.compile(rf".*?\bprefers? .+? over (?P<wrong>.+?){_END}", re.IGNORECASE)
 _BARE_NOT = re.compile(
     r"(?P<right>.+?\b(?:is|are|use|uses)\s+(?!not\b)\S.*?)\s+not\s+(?P<wrong>.+?)" + _END, re.IGNORECASE
 )
 _BEFORE_VALUE = re.compile(r"(?i).*(?::|=|\b(?:is|are|was|now|ist|est|es|in|at|on|to|uses?))\s+")
 _LEADING_WORDS = re.compile(r"(?i)^(?:(?:in|at|on|to|from|as|with|by|the|an?)\s+)+")
+_ARROW = re.compile("->|→")
 _LONGEST = 400
 
 
@@ -59,12 +60,20 @@ def contrast_in(text: str) -> Contrast | None:
     if not found:
         if preferred := _PREFERRED.match(text):
             return Contrast(text, f"prefers {_bare(preferred['wrong'])}", "")
-        return Contrast(text, _bare(replaced["wrong"]), "") if (replaced := _REPLACED.match(text)) else None
+        if replaced := _REPLACED.match(text):
+            is_bare = len(replaced["value"].split()) == 1
+            return Contrast(text, _bare(replaced["wrong"]), _bare(replaced["value"]) if is_bare else "")
+        return None
     right = found["right"].strip()
     lead = _BEFORE_VALUE.match(right)
     value = right[lead.end() :] if lead else right if len(right.split()) <= len(found["wrong"].split()) + 1 else ""
     says_more = bool(text[found.end() :].strip())
     return Contrast(text if says_more else right, _bare(found["wrong"]), _bare(value))
+
+
+def stated_contrast_in(text: str) -> Contrast | None:
+    """In a text that is no correction, an arrow is more often a flow or a mapping than a change."""
+    return None if _ARROW.search(text) else contrast_in(text)
 
 
 def label_of(text: str) -> tuple[str, str]:

@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property
-from itertools import islice
 
-from memtend.matching.sameness import is_one_fact, prefilter_token, same_fact, shape, without_subject
+from memtend.matching.nearby import Nearby
+from memtend.matching.sameness import is_one_fact, prefilter_token, same_fact, without_subject
 from memtend.memory import archive, layout
 from memtend.memory.edit import HEADER, Edit
 from memtend.memory.facts.fact import Fact
@@ -26,10 +26,18 @@ class FactGroup:
         self._name = name
         self._facts = list(facts)
         self._texts = [fact.text.casefold() for fact in self._facts]
+        self._nearby: Nearby | None = None
 
     @property
     def live(self) -> list[Fact]:
         return [fact for fact in self._facts if fact.is_live]
+
+    @property
+    def nearby(self) -> Nearby:
+        """Its live facts, as `plain` texts. Built on first use, since most commands need no such search."""
+        if self._nearby is None:
+            self._nearby = Nearby(self.plain(fact.text) for fact in self.live)
+        return self._nearby
 
     def plain(self, text: str) -> str:
         """The text as it is compared here: an entity's facts may or may not start with its name."""
@@ -37,18 +45,12 @@ class FactGroup:
 
     def saying(self, text: str) -> list[Fact]:
         text = self.plain(text)
-        return [
-            fact for fact in self._holding(prefilter_token(text, exact=True)) if same_fact(self.plain(fact.text), text)
-        ]
+        return [fact for fact in self._holding(prefilter_token(text)) if same_fact(self.plain(fact.text), text)]
 
-    def live_mentioning(self, text: str) -> list[Fact]:
-        """At least those; it is a quick first sieve."""
-        return [fact for fact in self._holding(prefilter_token(text, exact=True)) if fact.is_live]
-
-    def shaped_like(self, text: str, most: int) -> list[Fact]:
-        wanted = shape(text)
-        alike = (fact for fact in self._holding(prefilter_token(text)) if shape(self.plain(fact.text)) == wanted)
-        return list(islice(alike, most))
+    def live_worded(self, plain_text: str) -> list[Fact]:
+        """The facts behind a text that `nearby` gave."""
+        holding = self._holding(plain_text.casefold())
+        return [fact for fact in holding if fact.is_live and self.plain(fact.text) == plain_text]
 
     def live_with_key(self, key: str) -> list[Fact]:
         return [fact for fact in self._facts if fact.key == key and fact.is_live] if key else []
@@ -66,11 +68,15 @@ class FactGroup:
     def add(self, fact: Fact) -> None:
         self._facts.append(fact)
         self._texts.append(fact.text.casefold())
+        if self._nearby and fact.is_live:
+            self._nearby.add(self.plain(fact.text))
 
     def remove(self, path: str, lines: tuple[str, ...]) -> None:
         for index, fact in enumerate(self._facts):
             if fact.lines == lines and fact.path == path:
                 del self._facts[index], self._texts[index]
+                if self._nearby and fact.is_live:
+                    self._nearby.remove(self.plain(fact.text))
                 return
 
     def _holding(self, letters: str) -> list[Fact]:
@@ -93,10 +99,10 @@ class FactIndex:
             self._loaded[name] = FactGroup(name, (fact for document in documents for fact in document.facts))
         return self._loaded[name]
 
-    def restated_by(self, new: Fact, snapshot: Snapshot, rewordings: Iterable[str] = ()) -> list[Fact]:
+    def restated_by(self, new: Fact, snapshot: Snapshot) -> list[Fact]:
         """The live facts that the new one only repeats. A new value for a key is news, whoever else says it."""
         group = self.around(new.path, snapshot)
-        alike = [fact for text in (new.text, *rewordings) for fact in group.saying(text) if fact.is_live]
+        alike = [fact for fact in group.saying(new.text) if fact.is_live]
         if keyed := group.live_with_key(new.key):
             return [fact for fact in keyed if fact in alike]
         if layout.scope_of(new.path) == "project":

@@ -1,21 +1,14 @@
-"""Finds the live fact that a new one replaces. Only one that is named, and named alone, is certain."""
+"""Finds the live fact that a new one names, by key, text or value. Only one that is named alone is certain."""
 
 from dataclasses import dataclass
-from datetime import timedelta
 
 from memtend.matching.contrast import label_of
 from memtend.matching.index import FactGroup
 from memtend.matching.lookup import matching
 from memtend.matching.mistake import Mistake
-from memtend.matching.sameness import mentions, same_fact, specifics
-from memtend.matching.topic import (
-    adds_to,
-    denies,
-    is_aside,
-    one_valued_topic,
-    replaced_words,
-    shares_only_a_word,
-)
+from memtend.matching.sameness import mentions, same_fact
+from memtend.matching.topic import adds_to, denies, gives_value_for, is_aside
+from memtend.memory import layout
 from memtend.memory.facts.fact import Fact
 from memtend.text.names import fold_key
 from memtend.text.stems import content_words, is_negative
@@ -48,7 +41,7 @@ def find_outdated(new: Fact, clues: Clues, group: FactGroup) -> Outdated:
         return found
     if adds_to(new.text):
         return Outdated()
-    return _by_denial(new, clues, group) or _by_mistake(new, clues, group) or _doubtful(_likely(new, clues, group))
+    return _by_denial(new, clues, group) or _by_mistake(new, clues, group) or _doubtful(_by_label(new, clues, group))
 
 
 def _by_key(new: Fact, group: FactGroup) -> list[Fact]:
@@ -69,7 +62,7 @@ def _by_wrong_value(new: Fact, clues: Clues, group: FactGroup) -> Outdated | Non
     wrong = content_words(clues.wrong)
     topic = content_words(group.plain(new.text)) - wrong - content_words(clues.right)
     holding = [fact for fact in group.live if mentions(fact.text, clues.wrong)]
-    if not holding:
+    if not holding and clues.corrects:
         loosely = (fact for fact in group.live if _holds_loosely(fact.text, clues.wrong))
         holding = [fact for fact in loosely if len(wrong) > 1 or topic & content_words(group.plain(fact.statement))]
     if clues.right and not mentions(clues.wrong, clues.right):
@@ -78,8 +71,13 @@ def _by_wrong_value(new: Fact, clues: Clues, group: FactGroup) -> Outdated | Non
     holding = [fact for fact in holding if clues.field and _is_about(fact, clues.field)] or holding
     if not holding:
         return None
-    may_be_true = is_aside(holding[0], new) or (not clues.field and shares_only_a_word(holding[0], new, clues.wrong))
-    return _doubtful(holding) if may_be_true else _one_of(holding)
+    named = [fact for fact in holding if clues.field or gives_value_for(fact, new, clues.wrong, clues.right)]
+    if len(holding) == 1 and named and not is_aside(named[0], new):
+        return Outdated(named[0])
+    # Ordinary lines often say "this, not that". Only a correction is reason to ask about each line that has "that".
+    if clues.corrects:
+        return _doubtful(holding)
+    return _doubtful(named) if named else None
 
 
 def _holds_loosely(text: str, value: str) -> bool:
@@ -122,31 +120,15 @@ def _doubtful(facts: list[Fact]) -> Outdated:
     return Outdated(None, tuple(facts[:_MOST_DOUBTFUL]))
 
 
-def _likely(new: Fact, clues: Clues, group: FactGroup) -> list[Fact]:
-    """The one earlier fact under nearly the same key, the same label, or the same words with another value."""
-    text = group.plain(new.text)
-    if new.key and (namesakes := group.live_named_like(new.key)):
-        return namesakes if len(namesakes) == 1 else []
-    if label := clues.field or label_of(text)[0]:
-        return _sole_earlier(new, [fact for fact in group.live if _is_about(fact, label)], timedelta(days=1))
-    # Several of one shape, or two within days, are a list with a line for each port or shard.
-    least_age = timedelta() if clues.corrects else timedelta(weeks=1)
-    if similar := group.shaped_like(text, _MOST_DOUBTFUL):
-        sole = _sole_earlier(new, similar, least_age)
-        return [fact for fact in sole if len(specifics(text) - specifics(fact.text)) <= 1]
-    if topic := one_valued_topic(text):
-        alike = group.live_mentioning(topic)
-        similar = [fact for fact in alike if same_fact(one_valued_topic(group.plain(fact.text)), topic)]
-    elif clues.corrects:
-        similar = [fact for fact in group.live if replaced_words(group.plain(fact.text), text) & specifics(fact.text)]
-    return _sole_earlier(new, similar, least_age)
-
-
-def _sole_earlier(new: Fact, similar: list[Fact], least_age: timedelta) -> list[Fact]:
-    live = [fact for fact in similar if fact.is_live]
-    if len(live) != 1 or (live[0].key and new.key):
+def _by_label(new: Fact, clues: Clues, group: FactGroup) -> list[Fact]:
+    """The one fact under nearly the same key, or under the label that the new one gives a value."""
+    if new.key:
+        alike = group.live_named_like(new.key)
+    elif label := clues.field or (layout.scope_of(new.path) == "semantic" and label_of(new.text)[0]):
+        alike = [fact for fact in group.live if _is_about(fact, label) and fact.date != new.date]
+    else:
         return []
-    return live if not (live[0].date and new.date) or new.date - live[0].date >= least_age else []
+    return alike if len(alike) == 1 else []
 
 
 def _is_about(fact: Fact, field: str) -> bool:

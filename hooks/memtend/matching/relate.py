@@ -1,15 +1,18 @@
-"""How a new statement stands to an old one. A new kind of judge, such as a model, goes behind `relate`."""
+"""How a new statement stands to an old one. What is not certain here is for `judge.py` to weigh."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum, auto
 
 from memtend.matching.index import FactGroup
+from memtend.matching.judge import Judge, Match
 from memtend.matching.outdated import Clues, find_outdated
 from memtend.matching.rules import contradicts, restates
 from memtend.matching.sameness import is_one_fact
+from memtend.matching.wording import wording_of
 from memtend.memory.facts.fact import Fact
 
 _NO_CLUES = Clues()
+_SURE_OF_ONE_DAY = 0.8  # two things said on one day are more often both true
 
 
 class Relation(StrEnum):
@@ -28,6 +31,7 @@ class Certainty(StrEnum):
 class Verdict:
     relation: Relation
     certainty: Certainty = Certainty.LIKELY
+    match: Match | None = field(default=None, compare=False)  # with its score, if likeness is all that there is
 
     @property
     def is_same(self) -> bool:
@@ -45,10 +49,8 @@ def relate(old: Fact | str, new: Fact | str, clues: Clues = _NO_CLUES) -> Verdic
     if is_one_fact(old_fact, new_fact):
         return Verdict(Relation.SAME, Certainty.CERTAIN)
     if isinstance(old, Fact) and isinstance(new, Fact):
-        if replaced := replaced_among(FactGroup(old.path, [old]), new, clues):
-            return replaced[old]
-        if old.key and new.key and old.key != new.key:
-            return Verdict(Relation.UNRELATED)
+        replaced = replaced_among(FactGroup(old.path, [old]), new, clues, Judge())
+        return replaced.get(old, Verdict(Relation.UNRELATED))
     if restates(old_fact.text, new_fact.text):
         return Verdict(Relation.SAME)
     if contradicts(old_fact.text, new_fact.text):
@@ -56,9 +58,30 @@ def relate(old: Fact | str, new: Fact | str, clues: Clues = _NO_CLUES) -> Verdic
     return Verdict(Relation.UNRELATED)
 
 
-def replaced_among(group: FactGroup, new: Fact, clues: Clues) -> dict[Fact, Verdict]:
-    """Asked of a whole group, since a fact is certain to be replaced only if no other fits as well."""
+def replaced_among(group: FactGroup, new: Fact, clues: Clues, judge: Judge) -> dict[Fact, Verdict]:
+    """Asked of a whole group, since a fact is certain to be replaced only if no other fits as well.
+
+    A restatement in other words counts as a replacement: either way, one line is enough.
+    """
     outdated = find_outdated(new, clues, group)
     if outdated.certain:
         return {outdated.certain: Verdict(Relation.REPLACES, Certainty.CERTAIN)}
-    return dict.fromkeys(outdated.doubtful, Verdict(Relation.REPLACES))
+    if outdated.doubtful:
+        return dict.fromkeys(outdated.doubtful, Verdict(Relation.REPLACES))
+
+    def rivals(text: str) -> list[Fact]:
+        return [old for old in group.live_worded(text) if _can_replace(new, old)]
+
+    is_news = clues.corrects or wording_of(new.text).tells_of_change
+    replaced = {}
+    for match in judge.matches(group.plain(new.text), group.nearby, lambda text: bool(rivals(text))):
+        for old in rivals(match.old):
+            if is_news or old.date is None or old.date != new.date or match.score >= _SURE_OF_ONE_DAY:
+                replaced[old] = Verdict(Relation.REPLACES, match=match)
+    return replaced
+
+
+def _can_replace(new: Fact, old: Fact) -> bool:
+    has_other_key = bool(old.key and new.key and old.key != new.key)
+    is_older = bool(old.date and new.date and new.date < old.date)
+    return not (has_other_key or is_older)

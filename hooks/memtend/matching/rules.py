@@ -1,20 +1,14 @@
 """Whether two rules teach the same, or the opposite, as far as their words show. Asked through `relate`."""
 
 import re
-from functools import cache
 
 from memtend.matching.sameness import NUMBER_WORDS, is_number, same_fact, same_specifics, specifics
 from memtend.text.dates import WEEKDAYS
 from memtend.text.stems import content_in_order, content_words, is_negative, stem
 from memtend.text.words import normalized_tokens
 
-_OPPOSITES = (
-    ("before", "after"), ("first", "last"), ("above", "below"), ("over", "under"), ("more", "less"),
-    ("long", "short"), ("include", "exclude"), ("include", "omit"), ("enable", "disable"),
-    ("allow", "forbid"), ("formal", "informal"), ("formal", "casual"), ("start", "end"), ("begin", "end"),
-    ("top", "bottom"), ("tabs", "spaces"), ("public", "private"), ("show", "hide"),
-)  # fmt: skip
-_ORDER_MATTERS = frozenset("before after above below over under than then instead from into not rather".split())
+_ORDERING = frozenset("before after above below over under".split())
+_ORDER_MATTERS = _ORDERING | frozenset("than then instead from into not rather".split())
 
 
 def restates(one: str, other: str) -> bool:
@@ -36,7 +30,7 @@ def restates(one: str, other: str) -> bool:
 
 
 def contradicts(one: str, other: str) -> bool:
-    """Whether two rules are about the same thing and differ in a negation, a number, an opposite or a ranking."""
+    """Whether two rules are about the same thing and differ in a negation, a number or an order."""
     if restates(one, other):
         return False
     first, second = content_in_order(one), content_in_order(other)
@@ -65,11 +59,7 @@ def _rules_out(rule: str, other: str) -> bool:
 
 
 def _blurred(word: str) -> str:
-    return "#" if is_number(word) else _interchangeable().get(word, word)
-
-
-@cache
-def _interchangeable() -> dict[str, str]:
-    """By stem, one name for both of a pair of opposites, and one for all numbers."""
-    opposites = {stem(word): stem(pair[0]) for pair in _OPPOSITES for word in pair}
-    return opposites | {stem(word): "#" for word in NUMBER_WORDS}
+    """One mark for all numbers, and one for all the words that put things in order."""
+    if is_number(word) or word in map(stem, NUMBER_WORDS):
+        return "#"
+    return "<" if word in _ORDERING else word

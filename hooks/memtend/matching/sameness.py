@@ -5,13 +5,13 @@ from functools import lru_cache
 
 from memtend.memory.facts.fact import Fact
 from memtend.text.names import stem_of, without_accents
-from memtend.text.stems import is_content, is_negation, is_negative, stem, stem_start
+from memtend.text.stems import is_content, is_negation, is_negative, stem
 from memtend.text.words import Tokens, folded, normalized_tokens, tokens, without_possessives
 
 _SHORTEST_SENTENCE = 3
 _PRONOUNS = frozenset("she he her his it its they their".split())
 _SPELT_OUT = ("not", "will", "shall")  # what contractions stand for
-NUMBER_WORDS = frozenset("zero one two three four five six seven eight nine ten eleven twelve".split())
+NUMBER_WORDS = tuple("zero one two three four five six seven eight nine ten eleven twelve".split())
 
 
 def same_fact(one: str, other: str) -> bool:
@@ -40,7 +40,7 @@ def without_subject(text: str, path: str) -> str:
 
 
 def same_specifics(one: str, other: str) -> bool:
-    """Whether numbers, versions, names, paths and negation agree. No model's opinion overrides this."""
+    """Whether numbers, versions, names, paths and negation agree."""
     shared = set(normalized_tokens(one)) & set(normalized_tokens(other))
     return is_negative(one) == is_negative(other) and specifics(one) | specifics(other) <= shared
 
@@ -52,14 +52,11 @@ def shape(text: str) -> Tokens:
     return tuple("#" if is_number(word) else stem(word) for word in words)
 
 
-def prefilter_token(text: str, *, exact: bool = False) -> str:
-    """Letters that every text of the same shape holds once folded, or with `exact` every same fact.
-
-    Looking for them first saves working out the tokens of texts that cannot match.
-    """
-    words = [word for word in (normalized_tokens(text) if exact else shape(text)) if word.isascii() and word.isalnum()]
+def prefilter_token(text: str) -> str:
+    """Letters that every same fact holds. Looking for them first saves working out the tokens of the others."""
+    words = [word for word in normalized_tokens(text) if word.isascii() and word.isalnum()]
     rarest = max(words, key=lambda word: (word not in _SPELT_OUT, not word.isalpha(), len(word)), default="not")
-    return "" if rarest in _SPELT_OUT else (rarest if exact else stem_start(rarest)).casefold()
+    return "" if rarest in _SPELT_OUT else rarest.casefold()
 
 
 def mentions(text: str, value: str) -> bool:

@@ -2,13 +2,13 @@
 
 import re
 
-from memtend.matching.contrast import label_of
+from memtend.matching.contrast import contrast_in, label_of
 from memtend.matching.sameness import mentions, without_subject
 from memtend.memory import layout
 from memtend.memory.facts.fact import Fact
-from memtend.text.dates import MONTHS, WEEKDAYS
+from memtend.text.cues import Cue, has
 from memtend.text.stems import content_in_order, content_words, is_negative
-from memtend.text.words import Tokens
+from memtend.text.words import Tokens, normalized_tokens
 
 _ADDITION = re.compile(r"(?i)\b(?:also|as well|in addition|auch|aussi|también|também)\b|\btoo\W*$")
 _PAST = re.compile(
@@ -16,22 +16,15 @@ _PAST = re.compile(
     r"|appointed|scheduled|preferred|speed|need|feed)"
     r"(?:[a-z]{3,}ed|was|were|born|met|grew|went|spoke|left|led|ran|formerly|previously|used) "
 )
-_OTHER_PERSON = re.compile(
-    r"(?i)(?:sister|brother|wife|husband|partner|son|daughter|mother|father|parent|famil|kid|child|assistant|boss)\w* "
-)
-_ONE_OF_MANY = re.compile(r"(?i)(?:speaks|knows|likes|loves|enjoys|plays|hates|dislikes|avoids) ")
+_POSSESSIVE = re.compile(r"(?i)(?:her|his|their|\w+['’]s) (\w+)")
 _STATEMENT = re.compile(r"(?i)(?:the )?(.{2,40}?) (?:is|are) ")
 _OF_THE_WHOLE = re.compile(r"(?i)(?:we|i|always|use|(?:the|this|our) (?:project|repo\w*|team|code\w*)) ")
 _OF_A_PART = re.compile(r"(?i)(.{2,40}?),? (?:uses?|runs?) ")
 _NAMED_VALUE = re.compile(
     r"(?:(?:[\w ]{2,30} )?[Ii]s (?:now )?(?:the |an? |our )?|.{2,30}? (?:in|at) )([A-Z\[*][^,;:()]{1,60})"
 )
-_CALENDAR = "|".join((*MONTHS, *WEEKDAYS)).replace("may", "(?-i:May)")
-_ONE_VALUED = re.compile(
-    r"(?i)(?:is )?(?:now )?(works (?:at|for)|(?:based|located|lives) in|reports to) (?-i:[^a-z])"
-    r"|(?:the )?([\w' -]{2,40}?) (?:is|are) (?:now )?(?-i:[A-Z\[])"
-    rf"|(.{{2,60}}?) (?:{_CALENDAR})\b"
-)
+_CONTRAST_WORDS = "instead rather than and but from now longer more anymore up down was has have previously formerly"
+_SHORT_LINE = 3  # words besides its value
 
 
 def adds_to(text: str) -> bool:
@@ -40,18 +33,22 @@ def adds_to(text: str) -> bool:
 
 
 def denies(text: str, value: str) -> bool:
-    """Whether a negation comes just before the value, as in "does not drink coffee"."""
+    """Whether a negation comes just before the value, as in "does not drink coffee", or another is preferred to it."""
+    if (contrast := contrast_in(text)) and mentions(contrast.wrong, value):
+        return True
     before, found, _ = text.casefold().partition(value.casefold())
     return bool(found) and is_negative(" ".join(re.split(r"[,;:]", before)[-1].split()[-3:]))
 
 
 def is_aside(old: Fact, new: Fact) -> bool:
-    """Whether the old fact stays true beside the new: it is past, one of many, or about something else."""
+    """Whether the old fact stays true beside the new: it is past, or about something else."""
     text = without_subject(old.text, old.path)
     if label_of(text)[0]:
         return False
-    if opening := _PAST.match(text) or _OTHER_PERSON.match(text) or _ONE_OF_MANY.match(text):
-        return not mentions(new.text, opening[0])
+    if past := _PAST.match(text):
+        return not mentions(new.text, past[0])
+    if owned := _POSSESSIVE.match(old.text):
+        return not mentions(new.text, owned[1])
     if _is_an_exception(new.text, text):
         return True
     ours, theirs = _STATEMENT.match(text), _STATEMENT.match(new.text)
@@ -70,22 +67,30 @@ def _is_an_exception(new: str, old: str) -> bool:
     return bool(content_words(part[1])) and content_words(part[1]).isdisjoint(content_words(old))
 
 
-def shares_only_a_word(old: Fact, new: Fact, wrong: str) -> bool:
-    """As "Wants a demo in March" does with "The renewal is in June, not March"."""
-    if len(content_words(wrong)) > 1 or old.key or label_of(old.text)[0]:
-        return False
-    own = content_words(without_subject(old.text, old.path)) - content_words(f"{wrong} from by as has")
-    text = without_subject(new.text, new.path)
-    is_mere_count = wrong.isdigit() and len(wrong) < 3
-    return not own & content_words(text) and (
-        bool(own) if is_mere_count else len(own) > 1 and bool(_STATEMENT.match(text))
-    )
+def gives_value_for(old: Fact, new: Fact, wrong: str, right: str) -> bool:
+    """Whether the wrong value is what the old fact states of the thing that the new one speaks of.
+
+    "Wants a demo in March" only shares a word with "The renewal is in June, not March".
+    """
+    text, new_text = without_subject(old.text, old.path), without_subject(new.text, new.path)
+    is_entity = layout.scope_of(old.path) == "semantic"
+    if is_entity and (old.key or label_of(text)[0]):
+        return True
+    own = _words_besides(f"{old.key.replace('_', ' ')} {text}", wrong)
+    topic = _words_besides(new_text, f"{wrong} {right}")
+    if not own:
+        return True
+    if own[0] in topic:
+        return is_entity or topic[0] in own or bool(_OF_THE_WHOLE.match(new_text))
+    # "Loki instead of Splunk" names no topic, so it speaks of any short line that gives Splunk as its value.
+    opens_with_it = normalized_tokens(text)[0] == normalized_tokens(wrong)[0]
+    return set(topic) <= set(own) and len(own) <= _SHORT_LINE and not opens_with_it
 
 
-def one_valued_topic(text: str) -> str:
-    """The part before a value of which there is one at a time, such as an employer or a due date."""
-    found = _ONE_VALUED.match(text)
-    return found[found.lastindex or 0] if found else label_of(text)[0]
+def _words_besides(text: str, values: str) -> list[str]:
+    changes = " ".join(word for word in normalized_tokens(text) if has(Cue.CHANGE, word))
+    left_out = content_words(f"{values} {changes} {_CONTRAST_WORDS}")
+    return [word for word in content_in_order(text) if word not in left_out]
 
 
 def value_of(fact: Fact) -> str:

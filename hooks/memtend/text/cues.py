@@ -58,6 +58,7 @@ class Cue(StrEnum):
     LESSON = auto()  # the assistant says what it will do differently
     STATEMENT = auto()  # a plain remark about the setup, too weak to save on one hearing
     NEGATION = auto()
+    CHANGE = auto()  # says that something is no longer as it was
     PASTE = auto()  # introduces text that somebody else wrote
     OPENER = auto()  # an ordinary first word, which may be given a capital
 

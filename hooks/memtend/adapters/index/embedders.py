@@ -72,8 +72,12 @@ def is_insisted_on() -> bool:
     return os.environ.get(SWITCH) == "1"
 
 
+def is_switched_off() -> bool:
+    return os.environ.get(SWITCH) == "0"
+
+
 def choose_embedder(workspace: Workspace, today: date, warn: Callable[[str], None]) -> Embedder | None:
-    if os.environ.get(SWITCH) == "0":
+    if is_switched_off():
         return None
     endpoints = workspace.config.llm.endpoints
     if names := [name for name, endpoint in endpoints.items() if "embed" in endpoint.roles]:

@@ -148,9 +148,13 @@ def tag(correction: str, tags: Iterable[str]) -> Question:
     return _question(task, correction, "tag", _one_of(tags))
 
 
-def sameness(first: str, second: str) -> Question:
-    task = "Do A and B state the same fact, so that keeping only one loses nothing? If in doubt, they do not."
-    return _question(task, f"A: {first}\nB: {second}", "same", {"type": "boolean"})
+def relation(older: str, newer: str) -> Question:
+    task = (
+        "How does the newer note stand to the older? `same`: it says the same in other words. `replaces`: the older"
+        " is no longer true. `apart`: both are true and each says something of its own. If in doubt, `apart`."
+    )
+    answer = {"type": "string", "enum": ["same", "replaces", "apart"]}
+    return _question(task, f"Older: {older}\nNewer: {newer}", "relation", answer)
 
 
 def review(text: str, *, about_the_person: bool) -> Question:

@@ -1,6 +1,6 @@
 """Ask the configured models for advice on what is about to be consolidated."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import date
 from itertools import islice
 from typing import TYPE_CHECKING, Any
@@ -12,6 +12,7 @@ from memtend.capture.extraction.prompts import Question
 from memtend.capture.guards import screen
 from memtend.consolidation.agenda import Agenda, is_faithful
 from memtend.errors import MemtendError
+from memtend.matching.judge import Pair
 from memtend.memory import layout
 from memtend.memory.config.settings import ModelRole
 from memtend.memory.snapshot import Snapshot
@@ -27,15 +28,29 @@ _LONGEST_COMMENT = 400
 
 def gather_advice(workspace: Workspace, snapshot: Snapshot, today: date) -> Advice:
     """A failure costs only that piece of advice, and becomes a warning."""
+    adviser = _adviser(workspace, snapshot, today)
+    if adviser is None:
+        return Advice()
+    tags = dict(adviser.tags())
+    rules, comments = dict(adviser.rules(tags)), dict(adviser.comments())
+    return Advice(rules, tags, comments, tuple(dict.fromkeys(adviser.warnings)))
+
+
+def gather_verdicts(
+    workspace: Workspace, snapshot: Snapshot, today: date, pairs: Sequence[Pair]
+) -> tuple[dict[Pair, bool], list[str]]:
+    """Whether a model finds one line of each pair enough, for the first few that it may see; and any warnings."""
+    adviser = _adviser(workspace, snapshot, today) if pairs else None
+    return (dict(adviser.verdicts(pairs)), adviser.warnings) if adviser else ({}, [])
+
+
+def _adviser(workspace: Workspace, snapshot: Snapshot, today: date) -> "_Adviser | None":
     endpoints = snapshot.config.llm.endpoints
     if not any({"advise", "review"} & set(endpoint.roles) for endpoint in endpoints.values()):
-        return Advice()
+        return None
     from memtend.adapters.models.client import Models
 
-    adviser = _Adviser(workspace, snapshot, today, Models(endpoints, today))
-    tags = dict(adviser.tags())
-    rules, same, comments = dict(adviser.rules(tags)), frozenset(adviser.same()), dict(adviser.comments())
-    return Advice(rules, tags, same, comments, tuple(dict.fromkeys(adviser.warnings)))
+    return _Adviser(workspace, snapshot, today, Models(endpoints, today))
 
 
 class _Adviser:
@@ -62,11 +77,11 @@ class _Adviser:
             if wording and is_faithful(wording, lessons):
                 yield frozenset(correction.id for correction in cluster), wording
 
-    def same(self) -> Iterator[tuple[str, str]]:
+    def verdicts(self, pairs: Sequence[Pair]) -> Iterator[tuple[Pair, bool]]:
         agenda = self._agendas["advise"]
-        for pair in islice(agenda.near_duplicates() if agenda else (), _MOST_QUESTIONS):
-            if self._ask("advise", prompts.sameness(*pair), "same"):
-                yield pair
+        for pair in islice(filter(agenda.may_show, pairs) if agenda else (), _MOST_QUESTIONS):
+            if answer := self._ask("advise", prompts.relation(*pair), "relation"):
+                yield pair, answer != "apart"
 
     def comments(self) -> Iterator[tuple[str, str]]:
         agenda = self._agendas["review"]

@@ -8,6 +8,7 @@ from memtend.adapters.store.instruction_files import read_instructions
 from memtend.adapters.store.transaction import transaction
 from memtend.adapters.store.workspace import Workspace
 from memtend.commands.consolidate.advice import gather_advice
+from memtend.commands.consolidate.opinions import gather_opinions
 from memtend.commands.consolidate.stale_lines import StaleSearch
 from memtend.consolidation.operation import Inputs, Plan
 from memtend.consolidation.planner import plan
@@ -77,8 +78,10 @@ def prepare(
     inputs = Inputs(advice, read_instructions(workspace), all_captures, has_user_memory, stale, not search.gap)
     try:
         planned = plan(snapshot, today, inputs)
-        if more := search.in_new_lines(snapshot, planned.after):
-            planned = plan(snapshot, today, replace(inputs, stale=(*stale, *more)))
+        more = search.in_new_lines(snapshot, planned.after)
+        opinions, gaps = gather_opinions(workspace, snapshot, today, planned.open_pairs)
+        if more or opinions:
+            planned = plan(snapshot, today, replace(inputs, stale=(*stale, *more), opinions=opinions))
         after = planned.after.with_edits(private_log_edits(planned))
         if not planned.is_empty:
             after = after.with_edits([*changelog_edits(planned, assess(after, today)), *brief_edits(planned)])
@@ -91,7 +94,7 @@ def prepare(
         planned,
         after.changes_since(snapshot),
         run_message(planned, workspace.prefix),
-        (*warnings, *advice.warnings, *search.warnings),
+        (*warnings, *dict.fromkeys((*advice.warnings, *gaps)), *search.warnings),
     )
 
 

@@ -11,7 +11,7 @@ from memtend.consolidation.operations.claim import Claim
 from memtend.consolidation.operations.forget import forget
 from memtend.consolidation.pending_item import VERBATIM, PendingItem, is_source_derived, refusal
 from memtend.consolidation.targets import FACTS, Place
-from memtend.matching.contrast import contrast_in
+from memtend.matching.contrast import contrast_in, stated_contrast_in
 from memtend.matching.outdated import Clues
 from memtend.memory import layout
 from memtend.memory.captures.items import CapturedFact, SkippedNote, TypedOperation
@@ -60,7 +60,7 @@ def take_fact(draft: Draft, entry: PendingItem, item: CapturedFact) -> None:
     if fact.source_derived:
         draft.source_derived_texts.add(fact.text)
     is_correction = fact.section == "Corrections"
-    contrast = contrast_in(fact.text) if is_correction else None
+    contrast = contrast_in(fact.text) if is_correction else stated_contrast_in(fact.text)
     clues = Clues(item.supersedes, corrects=is_correction)
     claim = Claim(
         fact,

@@ -10,7 +10,6 @@ from memtend.consolidation.operations.claim import Claim
 from memtend.consolidation.operations.supersede import header_following, propose_header, propose_retiring, supersede
 from memtend.consolidation.targets import fact_edit
 from memtend.matching.relate import Certainty, replaced_among
-from memtend.matching.sameness import same_specifics
 from memtend.memory import layout
 from memtend.memory.facts.fact import Fact
 from memtend.memory.restamp import replace_fact_edit, with_fields
@@ -20,14 +19,14 @@ from memtend.text.quoting import code
 
 def file_claim(draft: Draft, claim: Claim) -> Submission:
     new = claim.fact
-    if live := _restated(draft, new):
+    if live := draft.index.restated_by(new, draft.snapshot):
         return reinforce(draft, claim, live[0])
     if not claim.is_restored and (forgotten := draft.index.refusal_of(new, draft.snapshot)):
         draft.skip(
             skip(Reason.DUPLICATE, new.text, f"a fact {forgotten.archive_reason} on {forgotten.archived}"), claim.where
         )
         return Submission.DECLINED
-    replaced = replaced_among(draft.facts_around(new.path), new, claim.clues)
+    replaced = replaced_among(draft.facts_around(new.path), new, claim.clues, draft.judge)
     if claim.context:
         new = replace(new, text=f"{new.text}, {claim.context}")
         claim = replace(claim, fact=new)
@@ -43,8 +42,8 @@ def file_claim(draft: Draft, claim: Claim) -> Submission:
     title = f"Add {'a correction' if claim.corrections else 'a fact'} to {code(new.path)}"
     outcome = draft.submit(claim.operation("promote" if claim.corrections else "add", title, edits))
     if outcome is Submission.APPLIED:
-        for old in replaced:
-            propose_retiring(draft, claim, old)
+        for old, verdict in replaced.items():
+            propose_retiring(draft, claim, old, verdict.match)
         if header and not is_header_sure:
             propose_header(draft, claim, header)
     return outcome
@@ -71,9 +70,3 @@ def reinforce(draft: Draft, claim: Claim, live: Fact) -> Submission:
     return draft.submit(
         replace(operation, subject=(*operation.subject, subject_of(live), str(new.date)), source_derived=False)
     )
-
-
-def _restated(draft: Draft, new: Fact) -> list[Fact]:
-    judged_same = (text for said, text in sorted(draft.inputs.advice.same) if said == new.text)
-    rewordings = [text for text in judged_same if same_specifics(new.text, text)]
-    return draft.index.restated_by(new, draft.snapshot, rewordings)

@@ -10,6 +10,7 @@ from memtend.consolidation.operation import Operation, subject_of
 from memtend.consolidation.operations.claim import Claim
 from memtend.consolidation.targets import fact_edit
 from memtend.matching.contrast import label_of
+from memtend.matching.judge import Match
 from memtend.matching.sameness import same_fact
 from memtend.matching.topic import value_of
 from memtend.memory import layout
@@ -45,18 +46,33 @@ def supersede(draft: Draft, claim: Claim, old: Fact) -> Submission:
     return draft.submit(replace(claim.operation("supersede", title, edits, old), concerns=concerns))
 
 
-def propose_retiring(draft: Draft, claim: Claim, old: Fact) -> None:
-    if old.is_readable:
+def propose_retiring(draft: Draft, claim: Claim, old: Fact, match: Match | None = None) -> None:
+    """The new fact is in memory by now. If the repository bears out the old one, the new one is the one to go."""
+    new = claim.fact
+    title = f"Retire a fact in {code(old.path)} that a newer one may replace"
+    concern = "The newer fact does not say for certain that it replaces this one."
+    doubted = old
+    if match and match.older_holds and (written := draft.facts_around(new.path).live_worded(match.new)):
+        doubted = written[-1]
+        title = f"Retire a new fact in {code(doubted.path)} that the repository does not bear out"
+        concern = "It disagrees with an older fact, and the repository agrees with that one."
+    if doubted.is_readable:
         operation = Operation(
             "supersede",
-            f"Retire a fact in {code(old.path)} that a newer one may replace",
-            (replace_fact_edit(old, *_stamped(draft, old, claim.fact)),),
-            subject=(subject_of(old), subject_of(claim.fact)),
-            evidence=(f"Newer: {claim.fact.statement}", *claim.evidence),
-            concerns=("The newer fact does not say for certain that it replaces this one.",),
-            source_derived=claim.fact.source_derived,
+            title,
+            (replace_fact_edit(doubted, *_stamped(draft, doubted, new)),),
+            subject=(subject_of(old), subject_of(new)),
+            evidence=(f"Older: {with_origin(old)}", f"Newer: {with_origin(new)}", *claim.evidence),
+            concerns=(concern,),
+            notes=match.grounds if match else (),
+            source_derived=new.source_derived,
         )
         draft.submit(operation)
+
+
+def with_origin(fact: Fact) -> str:
+    """A fact as evidence: what was said, when and by whom."""
+    return f"{fact.statement} ({fact.date or 'undated'}, {fact.source or 'no source'})"
 
 
 def propose_header(draft: Draft, claim: Claim, edits: list[Edit]) -> None:
