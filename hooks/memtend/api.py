@@ -50,16 +50,29 @@ def remember(
     source: str = "",
     agent: str = "",
     path: str = "",
+    until: date | None = None,
     today: date | None = None,
     instance: Path | None = None,
 ) -> dict[str, Any]:
-    """Capture a fact as `observed`. `path` is a glob that limits it. What the guards turn down is under `skipped`."""
+    """Capture a fact as `observed`. What the guards turn down is under `skipped`.
+
+    `path` is a glob that limits it, and `until` the last day on which it holds.
+    """
     from memtend.adapters.store.workspace import open_workspace
     from memtend.commands import remember as command
 
     workspace = open_workspace(instance)
     outcome = command.remember(
-        workspace, text, key=key, entity=entity, scope=scope, path=path, source=source, agent=agent, today=today
+        workspace,
+        text,
+        key=key,
+        entity=entity,
+        scope=scope,
+        path=path,
+        until=until,
+        source=source,
+        agent=agent,
+        today=today,
     )
     return outcome.as_json()
 

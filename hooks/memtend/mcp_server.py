@@ -90,6 +90,7 @@ class Tools:
         origin: Literal["observed", "inferred"] = "observed",
         source: SourceArgument = "",
         path: GlobArgument = "",
+        until: Annotated[str, Field(description="YYYY-MM-DD: the last day on which it holds")] = "",
     ) -> Json:
         """Save a fact for later sessions. Not for secrets, task status or command output."""
         with self._workspace() as workspace:
@@ -100,6 +101,7 @@ class Tools:
                 entity=entity,
                 scope=scope,
                 path=path,
+                until=parse_date(until) if until else None,
                 origin=origin,
                 source=source,
                 agent=self._agent,

@@ -11,6 +11,7 @@ from memtend.capture import grammar, shapes
 from memtend.capture.skips import Reason, Skip
 from memtend.safety.secrets.scanner import find_secrets, mask_secrets
 from memtend.text.cues import Cue, has
+from memtend.text.ends import last_day
 from memtend.text.sentences import own_words
 
 TextKind = Literal["project", "shared", "agent", "user", "entity", "correction", "record"]
@@ -91,6 +92,11 @@ def _is_under_way(text: str) -> bool:
     return is_activity or _unless_standing(Cue.PROGRESS)(text)
 
 
+def _is_of_the_moment(text: str) -> bool:
+    """What names its last day goes by itself."""
+    return _unless_standing(Cue.MOMENT)(text) and not last_day(text, None)
+
+
 def _only_looked(text: str) -> bool:
     return _says(Cue.LOOKED)(text) and _teaches_nothing(text)
 
@@ -128,6 +134,6 @@ _GUARDS = (
     _Guard(Reason.IN_PROGRESS, _is_under_way, _WORK),
     _Guard(Reason.TRANSIENT, _only_looked, _WORK),
     _Guard(Reason.TOO_SPECIFIC, _is_one_off, _WORK, True),
-    _Guard(Reason.TRANSIENT, _unless_standing(Cue.MOMENT), _WORK | {"user"}),
+    _Guard(Reason.TRANSIENT, _is_of_the_moment, _WORK | {"user"}),
     _Guard(Reason.TRANSIENT, _is_report, _WORK, True),
 )

@@ -3,6 +3,7 @@
 import argparse
 
 from memtend.adapters.store.workspace import open_workspace
+from memtend.cli import options
 from memtend.cli.captured import add_shared_options, report
 from memtend.commands.remember import remember
 from memtend.memory.facts.trust import ORIGINS
@@ -20,6 +21,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--path", action="append", default=[], metavar="GLOB", help="only for these files, from the root"
     )
+    parser.add_argument("--until", type=options.day, metavar="DATE", help="the last day on which it holds")
     parser.add_argument("--origin", default="observed", help=f"{', '.join(ORIGINS)} (default: observed)")
     parser.add_argument("--source", default="", help="where it comes from; a URL makes it source-derived")
     add_shared_options(parser)
@@ -33,6 +35,7 @@ def run(args: argparse.Namespace) -> int:
         entity=args.entity,
         scope=args.scope,
         path=args.path,
+        until=args.until,
         origin=args.origin,
         source=args.source,
         agent=args.agent,

@@ -11,6 +11,7 @@ from memtend.capture.typed import validated
 from memtend.commands.capture import Recorder, checked_globs, require_name, require_text
 from memtend.errors import MemtendError
 from memtend.memory.captures.items import CapturedFact
+from memtend.text.ends import last_day, with_end
 
 
 def remember(
@@ -21,6 +22,7 @@ def remember(
     entity: str = "",
     scope: str = "project",
     path: str | Sequence[str] = "",
+    until: date | None = None,
     origin: str = "observed",
     source: str = "",
     agent: str = "",
@@ -29,7 +31,8 @@ def remember(
 ) -> CaptureResult:
     require_text("fact to remember", text)
     require_name("entity", entity)
-    fact = validated(CapturedFact, claim=text, key=key, entity=entity, scope=scope, origin=origin, source=source)
+    claim = _with_its_end(text, until, workspace.today(today))
+    fact = validated(CapturedFact, claim=claim, key=key, entity=entity, scope=scope, origin=origin, source=source)
     fact = fact.model_copy(update={"applies_to": checked_globs(path, entity)})
     if fact.scope == "user" and fact.applies_to:
         raise MemtendError("user memory holds for every path", "Drop --path or --scope user.")
@@ -43,3 +46,11 @@ def remember(
     if any(skip.duplicate_of == FORGOTTEN_FACT for skip in outcome.skipped):
         outcome += CaptureResult(warnings=("if the person wants it back, add `--origin confirmed`.",))
     return outcome
+
+
+def _with_its_end(text: str, until: date | None, today: date) -> str:
+    """An end such as "until Friday" is spelt out as well, so that the line says when that is."""
+    if until and until < today:
+        raise MemtendError(f"the fact would have ended already, on {until}", f"Give {today} or a later day.")
+    end = until or last_day(text, today)
+    return with_end(text, end) if end and end != last_day(text, None) else text

@@ -32,6 +32,8 @@ def passage_lines(passage: Passage) -> list[str]:
         return [f"- {text} ({_disarmed(one_line(passage.home.rpartition('/')[2]))})"]
     if not passage.is_fact:
         return [f" {line}" if line.startswith("#") else line for line in text.split("\n")]
+    if passage.names_a_relative_day:
+        text += f" (said on {passage.touched})"
     return [fact_line(text, passage.origin, is_nested=passage.is_nested)]
 
 

@@ -58,6 +58,8 @@ class Passage:
     date: dt.date | None = None
     touched: dt.date | None = None
     until: dt.date | None = None
+    has_own_end: bool = False  # its words give `until`; the index retires it on that day only
+    names_a_relative_day: bool = False
     is_retired: bool = False  # superseded, struck or archived
     source_derived: bool = False
     identity: str = ""  # of a source-derived fact, to look up its approval

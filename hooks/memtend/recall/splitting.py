@@ -14,6 +14,7 @@ from memtend.memory.path_scope import globs_of
 from memtend.memory.state.tables import read_state
 from memtend.recall.kinds import kind_of, owner_of
 from memtend.recall.passages import Passage, PassageKind, seal_of
+from memtend.recall.timing import with_timing
 from memtend.recall.topics import as_topic
 from memtend.safety.provenance import names_a_source, says_source_derived
 from memtend.safety.screening import masked_in_place, reads_as_planted
@@ -53,7 +54,7 @@ def passages_of(document: Document) -> list[Passage]:
             replace(passage, kind=PassageKind.RECORD) if reads_as_planted(passage.text) else passage
             for passage in found
         ]
-    return [_sealed(passage, position, document.lines) for position, passage in enumerate(found)]
+    return [_sealed(with_timing(passage), position, document.lines) for position, passage in enumerate(found)]
 
 
 def identity_digest(identity: Identity) -> str:

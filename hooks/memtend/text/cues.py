@@ -24,6 +24,10 @@ _LAST_COMBINING_MARK = "\u036f"
 
 
 class Cue(StrEnum):
+    # For time.
+    UNTIL = auto()  # comes before the last day
+    OUTLASTS = auto()  # tells of the past, or of what follows the end
+    RELATIVE_DAY = auto()  # means another day whenever it is read
     # For the guards.
     STANDING = auto()  # holds every time, which outweighs a hint of task status
     PROGRESS = auto()  # work that is under way

@@ -28,6 +28,7 @@ _SCHEMA = f"""
     CREATE TABLE IF NOT EXISTS files (path TEXT PRIMARY KEY, stamp TEXT) WITHOUT ROWID;
     CREATE TABLE IF NOT EXISTS passages (id INTEGER PRIMARY KEY, meaning INTEGER, {COLUMNS});
     CREATE INDEX IF NOT EXISTS by_home ON passages (home);
+    CREATE INDEX IF NOT EXISTS by_end ON passages (until) WHERE has_own_end;
     CREATE INDEX IF NOT EXISTS by_meaning ON passages (meaning);
     CREATE INDEX IF NOT EXISTS for_boot
         ON passages (is_retired, kind, owner, origin, touched, position, source_derived, identity, applies_to);
@@ -42,7 +43,16 @@ _SCHEMA = f"""
     CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5(text, context, tokenize = 'porter ascii');
 """
 _DATES = ("date", "touched", "until")
-_FLAGS = ("is_fact", "is_nested", "is_summary", "is_retired", "source_derived", "is_pending")
+_FLAGS = (
+    "is_fact",
+    "is_nested",
+    "is_summary",
+    "has_own_end",
+    "names_a_relative_day",
+    "is_retired",
+    "source_derived",
+    "is_pending",
+)
 
 
 class DamagedIndexError(sqlite3.DatabaseError):

@@ -33,7 +33,7 @@ class Filter:
 def true_on(today: date, as_of: date | None) -> Filter:
     if as_of is None:
         return Filter("(NOT is_retired OR (until > :day AND home NOT LIKE '%archive/%'))", {"day": str(today)})
-    sql = f"(date IS NULL OR date <= :day) AND (NOT is_retired OR until > :day) AND kind != '{PassageKind.FIELD}'"
+    sql = f"(date IS NULL OR date <= :day) AND coalesce(until > :day, NOT is_retired) AND kind != '{PassageKind.FIELD}'"
     return Filter(sql, {"day": str(as_of)})
 
 

@@ -22,6 +22,7 @@ def refresh(connection: sqlite3.Connection, workspace: Workspace, today: date, p
     from memtend.adapters.index.update import update
 
     update(connection, workspace.snapshot(), stamps, today, progress)
+    connection.execute("UPDATE passages SET is_retired = until <= ? WHERE has_own_end", (str(today),))
     set_setting(connection, "state", state)
 
 

@@ -14,11 +14,14 @@ from memtend.memory import layout
 from memtend.memory.facts.fact import Fact
 from memtend.memory.restamp import replace_fact_edit, with_fields
 from memtend.safety.provenance import says_source_derived
+from memtend.text.ends import without_end
 from memtend.text.quoting import code
 
 
 def file_claim(draft: Draft, claim: Claim) -> Submission:
     new = claim.fact
+    if earlier := _with_another_end(draft, new):
+        return supersede(draft, claim, earlier)
     if live := draft.index.restated_by(new, draft.snapshot):
         return reinforce(draft, claim, live[0])
     if not claim.is_restored and (forgotten := draft.index.refusal_of(new, draft.snapshot)):
@@ -47,6 +50,15 @@ def file_claim(draft: Draft, claim: Claim) -> Submission:
         if header and not is_header_sure:
             propose_header(draft, claim, header)
     return outcome
+
+
+def _with_another_end(draft: Draft, new: Fact) -> Fact | None:
+    """The live fact that the new one gives an end to, or moves the end of."""
+    bare = without_end(new.text)
+    if bare == new.text:
+        return None
+    others = (fact for fact in draft.facts_around(new.path).live if fact.text != new.text and fact.key == new.key)
+    return next((fact for fact in others if without_end(fact.text) == bare), None)
 
 
 def reinforce(draft: Draft, claim: Claim, live: Fact) -> Submission:

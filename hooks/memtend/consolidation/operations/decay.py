@@ -1,4 +1,4 @@
-"""Decay: weak facts are flagged and then archived, old history moves out, and lone corrections lapse."""
+"""Decay: facts end on their day, weak ones are flagged and then archived, history moves out, corrections lapse."""
 
 from collections.abc import Iterable
 from datetime import timedelta
@@ -9,8 +9,10 @@ from memtend.consolidation.operations.promote.plan import unheld_corrections
 from memtend.memory import archive, layout
 from memtend.memory.aging import FAINT, aged_confidence, may_hold_faint_facts
 from memtend.memory.facts.fact import Fact
-from memtend.memory.restamp import nested_lines, replace_fact_edit, with_fields
+from memtend.memory.restamp import nested_lines, replace_fact_edit, superseded_lines, with_fields
 from memtend.memory.state.correction_edits import close_correction_edit
+from memtend.text.cues import Cue, has
+from memtend.text.ends import last_day
 from memtend.text.quoting import code
 
 WEAK = 50  # stated confidence up to which a fact can decay
@@ -26,7 +28,11 @@ def plan_decay(draft: Draft, paths: Iterable[str]) -> None:
     ):
         text = document.text.lower()
         is_stamped = "valid_until" in text or "valid until" in text or "flagged" in text
-        if is_stamped or may_hold_faint_facts(document, draft.today, draft.config.write_back.half_life_days):
+        if (
+            is_stamped
+            or has(Cue.UNTIL, text)
+            or may_hold_faint_facts(document, draft.today, draft.config.write_back.half_life_days)
+        ):
             for fact in document.facts:
                 operation = _decay(draft, fact) if fact.is_readable else None
                 if operation and (operation.edits[0].add or not nested_lines(fact, document)):
@@ -50,6 +56,10 @@ def _decay(draft: Draft, fact: Fact) -> Operation | None:
         return Operation(
             "decay", f"Archive a line of {place} superseded on {fact.valid_until}", edits, (subject_of(fact),)
         )
+    end = last_day(fact.text, None if fact.origin == "imported" else fact.date) if fact.is_live else None
+    if end and end < today:
+        edit = replace_fact_edit(fact, *superseded_lines(fact, end + timedelta(days=1)))
+        return Operation("decay", f"End a fact in {place} that held until {end}", (edit,), (subject_of(fact),))
     if not fact.is_live or fact.touched is None or fact.origin == "confirmed":
         return None
     if fact.confidence > WEAK and not fact.flagged:
