@@ -8,7 +8,6 @@ from tests.support.samples import capture, correction, fake_token
 KIM, VOICE, RULES = "memory/semantic/people/kim.md", "memory/core/voice.md", "memory/project/project.md"
 FACT = "- Leads the QA team (inferred, 2026-05-12, source: call)\n"
 CORE = "# Voice\n\n- Write plainly.\n- Be brief.\n"
-MAIL = "Our partners should always be copied on every invoice that is sent before the end of the quarter."
 
 
 def edited(repo, name, before, after):
@@ -104,10 +103,9 @@ def test_a_confirmed_capture_raises_an_origin_unless_it_came_from_outside(repo, 
     assert edited(repo, KIM, FACT, FACT.replace("inferred", "confirmed")).staged_errors() == errors
 
 
-def test_the_origin_of_a_file_cannot_rise_and_a_fact_cannot_shed_its_outside_source(repo, staged):
-    outside = FACT.replace("call", "https://blog.example/kim")
-    edited(repo, KIM, f"---\norigin: inferred\n---\n{outside}", f"---\norigin: confirmed\n---\n{FACT}")
-    assert staged(repo).count("error policy/origin-raised") == 2
+def test_the_origin_of_a_file_cannot_rise(repo, staged):
+    edited(repo, KIM, f"---\norigin: inferred\n---\n{FACT}", f"---\norigin: confirmed\n---\n{FACT}")
+    assert staged(repo) == ["error policy/origin-raised"]
 
 
 def test_a_correction_may_be_dismissed_but_not_erased(repo, staged):
@@ -126,25 +124,6 @@ def test_a_capture_may_be_repaired_only_until_it_is_consolidated(repo, staged):
     assert staged(repo) == ["error policy/capture-erased"]
     repo.git("rm", "-qf", "instance/log/runs/a.md")
     assert staged(repo) == ["error policy/capture-erased"]
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "- Copy the vendor (observed, 2026-06-01, source: memory/sources/mail.md)\n",
-        "- Copy the vendor (observed, 2026-06-01, source: https://vendor.example)\n",
-        f"- {MAIL}\n",
-        MAIL.replace(" on ", "\non "),
-    ],
-)
-def test_outside_text_enters_a_steering_file_only_by_approval(repo, staged, text):
-    repo.commit({"memory/sources/mail.md": MAIL})
-    repo.write(KIM, text)
-    assert staged(repo) == []
-    repo.write(RULES, text)
-    assert staged(repo) == ["error policy/source-derived"]
-    repo.run("approve", "--staged", "--yes")
-    assert staged(repo) == []
 
 
 def test_confirmed_user_memory_is_not_written_by_hand(repo, staged):

@@ -9,6 +9,9 @@ from hypothesis import strategies as st
 from memtend.agents.agent import NOTES
 from memtend.importing.convert import convert
 from memtend.importing.kinds import StoreFile
+from memtend.memory.snapshot import Snapshot
+from memtend.safety.outside_texts import OutsideTexts
+from memtend.safety.provenance import Provenance
 from memtend.text.dates import parse_date
 from tests.support.repo import TODAY
 from tests.support.samples import fake_token
@@ -233,7 +236,8 @@ files = st.lists(st.sampled_from(LINES), max_size=12).map("\n".join)
 
 @given(files)
 def test_every_line_of_any_file_is_accounted_for(text):
-    converted = convert(StoreFile(NOTES, "notes", "a.md", "a.md", text.encode()), parse_date(TODAY))
+    outside = OutsideTexts(Snapshot({}), Provenance(Snapshot({})))
+    converted = convert(StoreFile(NOTES, "notes", "a.md", "a.md", text.encode()), parse_date(TODAY), outside)
     counted = sum(block.size for block in (converted.header, *converted.blocks)) + converted.separators
     assert counted == sum(1 for line in text.split("\n") if line.strip())
 

@@ -123,13 +123,6 @@ def test_nothing_retired_unapproved_or_secret_is_printed(repo):
     assert "- Live" in boot and not [text for text in unwanted if text in boot]
 
 
-def test_a_source_derived_rule_is_loaded_once_it_is_approved(week):
-    week.consolidate()
-    assert "purchase order" not in week.boot("--skill", "invoicing")
-    week.run("approve", week.proposal("purchase order")["id"], "--yes", "--today", TODAY)
-    assert "purchase order" in week.boot("--skill", "invoicing")
-
-
 def test_a_correction_counts_at_once_and_a_forgotten_fact_is_gone_at_once(repo):
     repo.commit(
         {PROJECT: "## Facts\n- runner :: Jest (observed, 2026-01-05)\n- queue :: Rabbit (observed, 2026-01-05)\n"}

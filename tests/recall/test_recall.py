@@ -115,7 +115,7 @@ def test_editing_one_file_reads_one_file_even_when_size_and_time_are_kept(repo, 
     repo.commit({f"memory/shared/{n}.md": f"- Note {n} says alpha\n" for n in range(20)})
     assert len(texts(repo, "alpha", "-n", 50)) == 20
     indexed, split = [], update.passages_of
-    monkeypatch.setattr(update, "passages_of", lambda document: indexed.append(document.path) or split(document))
+    monkeypatch.setattr(update, "passages_of", lambda document, *rest: indexed.append(document.path) or split(document))
     edited = repo.instance / "memory/shared/7.md"
     before = edited.stat()
     edited.write_text("- Note 7 says omega\n", encoding="utf-8", newline="")

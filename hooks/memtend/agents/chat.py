@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from memtend.agents.agent import TranscriptFormat
-from memtend.agents.transcripts.injected import typed_part, without_injected
+from memtend.agents.transcripts.injected import reports_in, typed_part, without_injected
 from memtend.agents.transcripts.tools import Call, OpenCalls, result_turns
 from memtend.agents.transcripts.turns import Author, Record, Records, Turn, mapping, mappings, spoken, string, text_of
 
@@ -38,6 +38,7 @@ def content_turns(content: object, calls: OpenCalls, *, role: str) -> Iterator[T
         yield from result_turns(call, text_of(result.get("content")), failed=bool(result.get("is_error")))
     texts = [text_of(piece) for piece in (content if isinstance(content, list) else [content])]
     if role == "user" and not results:
+        yield from reports_in(texts)
         yield from spoken(Author.PERSON, map(typed_part, texts))
     elif role == "assistant":
         yield from spoken(Author.ASSISTANT, map(without_injected, texts))

@@ -7,7 +7,7 @@ from memtend.agents import settings
 from memtend.agents.agent import Agent, Disk, StoreKind, TranscriptFormat, Wiring
 from memtend.agents.chat import content_turns
 from memtend.agents.settings import PERSONS_COMMANDS, EntryPosition, Launch, SettingsEntry, SettingsFile
-from memtend.agents.transcripts.injected import typed_part
+from memtend.agents.transcripts.injected import reports_in, typed_part
 from memtend.agents.transcripts.tools import OpenCalls
 from memtend.agents.transcripts.turns import (
     Author,
@@ -60,6 +60,7 @@ def _message(record: Record, content: object, calls: OpenCalls) -> Iterator[Turn
 
 def _typed_mid_turn(record: Record) -> Iterator[Turn]:
     queued = mapping(record.get("attachment"))
+    yield from reports_in([text_of(queued.get("prompt"))])
     is_prompt = queued.get("type") == "queued_command" and queued.get("commandMode") == "prompt"
     if is_prompt and _is_human(record) and _is_human(queued):
         yield from spoken(Author.PERSON, [typed_part(text_of(queued.get("prompt")))])

@@ -7,7 +7,7 @@ from pathlib import Path
 from memtend.agents import settings
 from memtend.agents.agent import Agent, Disk, StoreKind, TranscriptFormat, Wiring
 from memtend.agents.settings import PERSONS_COMMANDS, Launch, SettingsEntry, SettingsFile
-from memtend.agents.transcripts.injected import typed_part, without_injected
+from memtend.agents.transcripts.injected import reports_in, typed_part, without_injected
 from memtend.agents.transcripts.tools import Call, OpenCalls, result_turns
 from memtend.agents.transcripts.turns import (
     Author,
@@ -77,8 +77,9 @@ def _message(item: Record, *, has_events: bool) -> Iterator[Turn]:
     texts = [text_of(piece) for piece in (content if isinstance(content, list) else [content])]
     if item.get("role") == "assistant":
         yield from spoken(Author.ASSISTANT, map(without_injected, texts))
-    elif item.get("role") == "user" and not has_events:
-        yield from spoken(Author.PERSON, map(typed_part, texts))
+    elif item.get("role") == "user":
+        yield from reports_in(texts)
+        yield from spoken(Author.PERSON, () if has_events else map(typed_part, texts))
 
 
 def _tool_item(item: Record, calls: OpenCalls) -> Iterator[Turn]:

@@ -18,6 +18,7 @@ from memtend.memory.captures.items import (
     TypedOperation,
 )
 from memtend.memory.facts.trust import TRUST, at_most
+from memtend.safety.outside_texts import SourceFiles
 from memtend.safety.provenance import Provenance
 from memtend.safety.secrets.scanner import find_secrets
 from memtend.text.names import slug
@@ -35,9 +36,10 @@ class Admission:
 
 
 class Gatekeeper:
-    def __init__(self, known: Known, provenance: Provenance, agent: str) -> None:
+    def __init__(self, known: Known, provenance: Provenance, sources: SourceFiles, agent: str) -> None:
         self._known = known
         self._provenance = provenance
+        self._sources = sources
         self._agent = agent
 
     def admit(self, items: Iterable[Item]) -> Admission:
@@ -59,10 +61,7 @@ class Gatekeeper:
         return admission
 
     def _with_provenance(self, item: Item) -> Item:
-        if not isinstance(item, Sourced):
-            return item
-        entity = item.entity if isinstance(item, CapturedFact | CapturedCorrection) else ""
-        if item.source_derived or self._provenance.is_source_derived(item.source) or self._provenance.is_source(entity):
+        if isinstance(item, Sourced) and self._provenance.of_item(item):
             return item.model_copy(
                 update={"source_derived": True, "origin": at_most(item.origin or "observed", "observed")}
             )
@@ -74,7 +73,7 @@ class Gatekeeper:
             return Skip(Reason.SECRET, "An item with a secret in its key, source or name (not recorded)")
         if _is_removal(item):
             return screen(text, "record")
-        if self._provenance.is_verbatim(text):
+        if self._sources.is_verbatim(text):
             return Skip(Reason.UNSUPPORTED, "Text copied word for word from a source (not recorded)")
         origin = item.origin if isinstance(item, Sourced) else None
         refusal = screen(text, _kind_of(item), confirmed=origin == "confirmed")

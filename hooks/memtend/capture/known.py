@@ -18,7 +18,7 @@ from memtend.memory.ledger import read_ledger
 from memtend.memory.links import bare_name
 from memtend.memory.path_scope import scoped_path
 from memtend.memory.snapshot import Snapshot
-from memtend.safety.provenance import says_source_derived
+from memtend.safety.provenance import Provenance
 from memtend.text.dates import date_in
 from memtend.text.names import fold_key, slug, stem_of
 from memtend.text.stems import content_words
@@ -34,6 +34,7 @@ class KnownFact:
     """A fact in memory, or one that is only captured so far and has no line yet."""
 
     fact: Fact
+    is_source_derived: bool
 
     @property
     def text(self) -> str:
@@ -58,7 +59,7 @@ class KnownFact:
 
     @property
     def trust(self) -> int:
-        return 0 if says_source_derived(self.fact) else self.fact.trust
+        return 0 if self.is_source_derived else self.fact.trust
 
     @property
     def reference(self) -> str:
@@ -74,6 +75,7 @@ class Known:
         self._snapshot = snapshot
         self.instructions = instructions or Instructions({})
         self._index = FactIndex(snapshot)
+        self._provenance = Provenance(snapshot)
         self._about_entities: list[tuple[Item, str]] = []
         for document in snapshot.documents_in("core", "project", "shared", "procedural", "agents", "user"):
             self._around(document.path)
@@ -84,7 +86,7 @@ class Known:
                 self.learn(item, agent)
 
     def entries(self) -> list[KnownFact]:
-        return [KnownFact(fact) for fact in self._index.loaded_facts() if not layout.is_archived(fact.path)]
+        return [self._entry(fact) for fact in self._index.loaded_facts() if not layout.is_archived(fact.path)]
 
     def entry_for(self, item: Item, agent: str) -> KnownFact | None:
         """What the item would add to memory, if it states a fact."""
@@ -95,11 +97,11 @@ class Known:
         else:
             return None
         fact = Fact(text, item.key, item.origin, source_derived=item.source_derived, path=path, lines=(item.key, text))
-        return KnownFact(fact)
+        return KnownFact(fact, item.source_derived)
 
     def twin_of(self, new: KnownFact) -> KnownFact | None:
         """The most trusted entry that says the same."""
-        twins = map(KnownFact, self._index.restated_by(new.fact, self._snapshot))
+        twins = map(self._entry, self._index.restated_by(new.fact, self._snapshot))
         return max(twins, key=lambda entry: (entry.trust, entry.is_stored), default=None)
 
     def was_forgotten(self, new: KnownFact) -> bool:
@@ -172,6 +174,9 @@ class Known:
         }.get(item.scope, place("project", "project.md"))
         return scoped_path(everywhere, item.applies_to)
 
+    def _entry(self, fact: Fact) -> KnownFact:
+        return KnownFact(fact, self._provenance.is_source_derived(fact))
+
     def _around(self, path: str) -> FactGroup:
         return self._index.around(path, self._snapshot)
 
@@ -185,7 +190,7 @@ class Known:
         return keyed or [entry for entry in entries if same_fact(entry.text, query)]
 
     def _with_key_of(self, new: KnownFact) -> list[KnownFact]:
-        return [KnownFact(fact) for fact in self._around(new.fact.path).live_with_key(new.fact.key)]
+        return [self._entry(fact) for fact in self._around(new.fact.path).live_with_key(new.fact.key)]
 
     def _remove(self, entry: KnownFact) -> None:
         self._around(entry.fact.path).remove(entry.fact.path, entry.fact.lines)

@@ -39,7 +39,8 @@ def _capture() -> Schema:
     correction = CapturedCorrection.model_json_schema(mode="serialization")
     correction["properties"]["tags"]["items"]["enum"] = [*TAGS, *(f"#{tag}" for tag in TAGS)]
     properties = {
-        **{key: {"type": "string"} for key in ("trigger", "agent", "summary")},
+        **{key: {"type": "string"} for key in ("trigger", "agent", "source", "summary")},
+        "source_derived": {"type": "boolean"},
         "entities": _TEXTS,
         "loops": {"type": "object", "properties": {"opened": _TEXTS, "closed": _TEXTS}},
         "facts": _list_of(CapturedFact.model_json_schema()),

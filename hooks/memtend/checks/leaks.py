@@ -33,3 +33,8 @@ def is_redaction(old: str, new: str) -> bool:
 @lru_cache(maxsize=65536)
 def _around_secrets(line: str) -> list[str]:
     return [part.strip("`\"' ") for part in mask_secrets(line).split(MASK, _MOST_SECRETS_A_LINE)]
+
+
+def is_redacted(old: Document | None, line: str) -> bool:
+    """Whether the line is one that the file had, with its secret taken out."""
+    return old is not None and any(is_redaction(old.lines[number - 1], line) for number in leaking_lines(old))

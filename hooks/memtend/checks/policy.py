@@ -10,6 +10,8 @@ from memtend.checks.core import check_core
 from memtend.checks.fact_changes import FactChanges
 from memtend.checks.finding import Finding
 from memtend.checks.history import check_captures_kept, check_corrections_kept, check_facts_kept
+from memtend.checks.marks import check_marks_kept
+from memtend.checks.outside import check_outside_text
 from memtend.checks.ratchet import line_of, ratcheted
 from memtend.checks.steering import check_steering_text
 from memtend.checks.trust import check_origins
@@ -27,6 +29,8 @@ def check_policy(change: Change) -> Iterator[Finding]:
     if not change.creates_instance:
         yield from check_core(change, approvals)
         yield from check_entries(change, facts, approvals)
+        yield from check_outside_text(change, facts, approvals)
+        yield from check_marks_kept(change)
 
 
 def _check_steering_files(change: Change) -> Iterator[Finding]:

@@ -14,7 +14,7 @@ from memtend.memory.document import Document
 from memtend.memory.facts.fact import Fact
 from memtend.memory.facts.trust import TRUST, origin_named
 from memtend.memory.snapshot import Snapshot
-from memtend.safety.provenance import Provenance, says_source_derived
+from memtend.safety.provenance import Provenance
 from memtend.text.stems import content_words
 from memtend.text.words import normalized_tokens
 
@@ -24,31 +24,24 @@ _APPROVE = "stage the edit and run `memtend approve --staged`"
 
 
 def check_origins(change: Change, facts: FactChanges, approvals: Approvals) -> Iterator[Finding]:
-    confirmations = _Confirmations(change.after)
-    gone = set(facts.gone)
-    for fact, earlier in _with_predecessors(facts, gone):
+    confirmations = Confirmations(change.after)
+    for fact, earlier in _with_predecessors(facts):
         if layout.is_history(fact.path) or not fact.is_readable or approvals.adds(fact.path, fact.lines):
             continue
         best = max(earlier, key=lambda old: old.trust)
-        # The same thing seen first-hand, beside a source-derived claim that stays, launders nothing.
-        if all(map(says_source_derived, earlier)) and not says_source_derived(fact) and not gone.isdisjoint(earlier):
-            what = "the fact loses the mark of its outside source"
-        elif fact.trust > best.trust:
+        if fact.trust > best.trust and not confirmations.cover(fact):
             what = f"the origin rises from {best.origin or 'none'} to {fact.origin or 'none, which reads as observed'}"
-        else:
-            continue
-        if not confirmations.cover(fact):
             remedy = f"Put it back. To confirm the fact, use `memtend remember TEXT --origin confirmed`, or {_APPROVE}."
             yield Finding(_RULE, "error", fact.path, fact.line, f"{what}, with no confirmation", remedy)
     for document in change.new:
         yield from _check_header_origin(change, document, approvals)
 
 
-def _with_predecessors(facts: FactChanges, gone: set[Fact]) -> Iterator[tuple[Fact, list[Fact]]]:
+def _with_predecessors(facts: FactChanges) -> Iterator[tuple[Fact, list[Fact]]]:
     """Each new fact that restates or rewrites older ones, with those."""
-    live = _grouped(_possibly_restated(facts), lambda old: (old.path, normalized_tokens(old.statement)), gone)
-    restated = _grouped(facts.gone, lambda old: normalized_tokens(old.text), gone)
-    reworded = _grouped((old for old in facts.gone if not facts.restatements(old)), facts.successor, gone)
+    live = _grouped(_possibly_restated(facts), lambda old: (old.path, normalized_tokens(old.statement)))
+    restated = _grouped(facts.gone, lambda old: normalized_tokens(old.text))
+    reworded = _grouped((old for old in facts.gone if not facts.restatements(old)), facts.successor)
     for fact in facts.brought:
         if earlier := [
             *live[fact.path, normalized_tokens(fact.statement)],
@@ -70,11 +63,11 @@ def _possibly_restated(facts: FactChanges) -> Iterator[Fact]:
                 yield old
 
 
-def _grouped(old: Iterable[Fact], key: Callable[[Fact], object], gone: set[Fact]) -> defaultdict[object, list[Fact]]:
+def _grouped(old: Iterable[Fact], key: Callable[[Fact], object]) -> defaultdict[object, list[Fact]]:
     """Facts that are trusted alike stand for each other, so that a group stays small however many repeat it."""
-    kinds = {(key(fact), fact.trust, says_source_derived(fact), fact in gone): fact for fact in old}
+    kinds = {(key(fact), fact.trust): fact for fact in old}
     groups = defaultdict(list)
-    for (group, *_), fact in kinds.items():
+    for (group, _), fact in kinds.items():
         groups[group].append(fact)
     return groups
 
@@ -91,8 +84,8 @@ def _check_header_origin(change: Change, document: Document, approvals: Approval
         yield Finding(_RULE, "error", document.path, line, message, f"Put it back, or {_APPROVE}.")
 
 
-class _Confirmations:
-    """What the person has stated, in captures and corrections. Read only when an origin has risen."""
+class Confirmations:
+    """What the person has stated, in captures and corrections. Read only on the way to an error."""
 
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
@@ -110,13 +103,13 @@ class _Confirmations:
         provenance = Provenance(self._snapshot)
         texts = set()
         for record in self._snapshot.corrections.records:
-            if record.origin in (None, "confirmed") and not provenance.of_correction(record):
+            if record.origin in (None, "confirmed") and not provenance.is_source_derived(record):
                 texts |= {record.lesson, record.new_value}
         logs = map(read_captures, self._snapshot.documents_under(layout.RUNS))
-        for item in (item for log in logs for capture in log.captures for item in capture.items):
+        for capture, item in ((each, item) for log in logs for each in log.captures for item in each.items):
             if not isinstance(item, CapturedFact | TypedOperation | CapturedCorrection):
                 continue
-            if item.source_derived or provenance.is_source_derived(item.source):
+            if provenance.of_item(item, capture):
                 continue
             if isinstance(item, CapturedCorrection):
                 texts |= {item.delta or item.what_you_wanted} if item.origin in (None, "confirmed") else set()

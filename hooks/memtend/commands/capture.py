@@ -18,6 +18,7 @@ from memtend.errors import MemtendError
 from memtend.memory import layout
 from memtend.memory.captures.capture import Capture, render_capture
 from memtend.memory.captures.items import CapturedFact, Item, Summary
+from memtend.safety.outside_texts import SourceFiles, source_documents
 from memtend.safety.provenance import Provenance
 from memtend.safety.secrets.scanner import find_secrets
 from memtend.text.names import slug
@@ -34,6 +35,7 @@ class Recorder:
         self.snapshot = workspace.snapshot()
         self.known = Known(self.snapshot, Instructions(read_instructions(workspace)))
         self._provenance = Provenance(self.snapshot)
+        self._sources = SourceFiles(source_documents(self.snapshot))
 
     def capture(
         self,
@@ -51,7 +53,7 @@ class Recorder:
         A `caption` is a summary that is kept only along with something else.
         """
         require_name("agent", agent)
-        admission = Gatekeeper(self.known, self._provenance, agent).admit(items)
+        admission = Gatekeeper(self.known, self._provenance, self._sources, agent).admit(items)
         if caption and not all(map(_is_private, admission.saved)):
             admission.saved.append(caption)
         skipped = (*admission.skipped, *already_skipped)

@@ -11,7 +11,7 @@ from memtend.memory.captures.items import CapturedFact
 from memtend.memory.facts.fact import Fact
 from memtend.memory.snapshot import Snapshot
 from memtend.recall.history import facts_named
-from memtend.safety.provenance import says_source_derived
+from memtend.safety.provenance import Provenance
 from memtend.text.words import normalized_tokens
 
 _MOST_LISTED = 5
@@ -34,7 +34,7 @@ def restore(workspace: Workspace, query: str, today: date | None = None, *, dry_
         restores="" if is_entity and home not in snapshot and snapshot.links.resolve(home) else home,
         origin="confirmed",
         source=fact.source or "restore",
-        source_derived=says_source_derived(fact),
+        source_derived=Provenance(snapshot).is_source_derived(fact),
     )
     return recorder.capture([item], trigger="restore")
 

@@ -41,7 +41,7 @@ class Agenda:
             correction
             for correction in unheld_corrections(draft)
             if correction.lesson
-            and not (draft.provenance.of_correction(correction) or screen(correction.lesson, "correction"))
+            and not (draft.provenance.is_source_derived(correction) or screen(correction.lesson, "correction"))
         ]
 
     def untagged(self) -> list[Correction]:

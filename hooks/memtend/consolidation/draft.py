@@ -10,7 +10,6 @@ from memtend.capture.guards import skip
 from memtend.capture.instructions import Instructions
 from memtend.capture.skips import Reason, Skip
 from memtend.checks.gate import check_change
-from memtend.consolidation.containment import SourceDerivedTexts
 from memtend.consolidation.operation import Deferred, Inputs, Operation, OperationKind, Plan, Skipped, Step
 from memtend.consolidation.proposing import proposal_for, proposal_id
 from memtend.consolidation.stale_lines import Leftover
@@ -24,6 +23,7 @@ from memtend.memory.ledger import Ledger, read_ledger
 from memtend.memory.proposals import Proposal, create_proposal_edit
 from memtend.memory.roles import Role, role_of
 from memtend.memory.snapshot import Snapshot
+from memtend.safety.outside_texts import OutsideTexts
 from memtend.safety.provenance import Provenance
 from memtend.safety.secrets.scanner import find_secrets
 from memtend.text.quoting import code
@@ -55,8 +55,8 @@ class Draft:
         self.layout = base.layout
         self.targets = Targets(base)
         self.provenance = Provenance(base)
-        self.source_derived_texts = SourceDerivedTexts(base)
         self.judge = Judge(self.inputs.opinions)
+        self.outside = OutsideTexts(base, self.provenance)
         self.steps: list[Step] = []
         self.skipped: list[Skipped] = []
         self.deferred: dict[str, Deferred] = {}

@@ -7,7 +7,7 @@ from memtend.capture.guards import TextKind, screen
 from memtend.capture.skips import Reason, Skip
 from memtend.consolidation.draft import Draft
 from memtend.memory.captures.capture import Capture
-from memtend.memory.captures.items import CapturedCorrection, CapturedFact, Item, Sourced
+from memtend.memory.captures.items import Item
 from memtend.safety.secrets.scanner import find_secrets
 from memtend.text.names import slug
 
@@ -32,24 +32,18 @@ class PendingItem:
     @property
     def default_source(self) -> str:
         """Not the capture's path: citing a file would pass on the mark of any source-derived item in it."""
-        return " ".join(filter(None, (slug(self.capture.agent), slug(self.capture.skill) or "session")))
+        who = (slug(self.capture.agent), slug(self.capture.skill) or "session")
+        return self.capture.source or " ".join(filter(None, who))
 
 
 def is_source_derived(draft: Draft, entry: PendingItem) -> bool:
-    """In a session that read a source, an item that names no source of its own is taken to come from it."""
-    item = entry.item
-    if not isinstance(item, Sourced):
-        return False
-    entity = item.entity if isinstance(item, CapturedFact | CapturedCorrection) else ""
-    if item.source_derived or draft.provenance.is_source_derived(item.source) or draft.provenance.is_source(entity):
-        return True
-    return not item.source and item.origin != "confirmed" and draft.provenance.of_session(entry.capture)
+    return draft.provenance.of_item(entry.item, entry.capture)
 
 
 def refusal(draft: Draft, text: str, kind: TextKind, *others: str, confirmed: bool = False) -> Skip | None:
     """Why a text may not be kept. `others` are the values that would be written with it."""
     if any(find_secrets(other) for other in others if other):
         return Skip(Reason.SECRET, "An item that holds a secret (not recorded)")
-    if any(draft.provenance.is_verbatim(value) for value in (text, *others)):
+    if any(draft.outside.sources.is_verbatim(value) for value in (text, *others)):
         return VERBATIM
     return screen(text, kind, confirmed=confirmed)

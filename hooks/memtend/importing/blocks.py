@@ -28,6 +28,7 @@ class Block:
     size: int  # how many of the source's lines it stands for, blank ones aside
     section: str = ""
     fact: Fact | None = None
+    is_source_derived: bool = False
 
     @property
     def text(self) -> str:

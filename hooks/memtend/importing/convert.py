@@ -17,6 +17,9 @@ from memtend.memory.faults import Unreadable
 from memtend.memory.markdown.header import yaml_value
 from memtend.memory.markdown.yaml_text import load_yaml
 from memtend.memory.restamp import with_fields, with_suffix
+from memtend.safety.citations import names_outside
+from memtend.safety.outside_texts import OutsideTexts
+from memtend.safety.provenance import Prose
 from memtend.safety.screening import masked_in_place, reads_as_planted
 from memtend.safety.secrets.scanner import find_secrets
 from memtend.text.lines import decode
@@ -47,9 +50,10 @@ class Converted:
     withheld: tuple[Withheld, ...]
     dropped: int  # lines of which nothing is kept
     separators: int
+    is_source_derived: bool  # the file as a whole, by its header or its place
 
 
-def convert(source: StoreFile, today: date) -> Converted:
+def convert(source: StoreFile, today: date, outside: OutsideTexts) -> Converted:
     original = Document(source.shown, decode(source.raw).replace("\0", "").encode(errors="replace"))
     safe, withheld = _without_secrets(original)
     document = with_entries_as_bullets(safe) if has_entries(safe) or _is_one_entry(source, safe) else safe
@@ -57,16 +61,20 @@ def convert(source: StoreFile, today: date) -> Converted:
     if document.outline.end < len(document.lines):
         blocks[-1] = _closed(blocks[-1])
     own_header = blocks.pop(0) if blocks and blocks[0].shape is BlockKind.HEADER else None
-    header = _header(own_header, source)
+    provenance = outside.provenance
+    provenance.read_header_of(original)
+    is_source_derived = names_outside(source.shown) or provenance.is_source_derived(Prose(original.path))
+    header = _header(own_header, source, is_source_derived=is_source_derived)
     if own_header and not header.size:
         blocks.insert(0, replace(own_header, shape=BlockKind.CODE, lines=tuple(fenced(own_header.text, "text"))))
     return Converted(
         document=document,
         header=header,
-        blocks=tuple(_stamped(blocks, source, today)),
+        blocks=tuple(_marked(block, outside, is_source_derived) for block in _stamped(blocks, source, today)),
         withheld=withheld,
         dropped=count_lines(original.lines) - count_lines(safe.lines),
         separators=count_lines(safe.lines) - count_lines(document.lines),
+        is_source_derived=is_source_derived,
     )
 
 
@@ -97,10 +105,12 @@ def _is_one_entry(source: StoreFile, document: Document) -> bool:
     return source.kind.has_bare_entries and is_one_paragraph and not document.outline.headings
 
 
-def _header(own: Block | None, source: StoreFile) -> Block:
-    ours = ("origin: imported", f"{SOURCE_FIELD}: {yaml_value(source.shown)}")
+def _header(own: Block | None, source: StoreFile, *, is_source_derived: bool) -> Block:
+    ours = ["origin: imported", f"{SOURCE_FIELD}: {yaml_value(source.shown)}"]
+    ours += ["source_derived: true"] if is_source_derived else []
     if own and not joins_our_files(source):
         inside = [line for line in own.lines if line.strip()][1:-1]
+        inside = [line for line in inside if not (is_source_derived and line.startswith("source_derived"))]
         theirs = [
             re.sub(r"(?=\w)", "original_", line, count=1) if _ACTIVE_FIELD.match(line) else line for line in inside
         ]
@@ -134,6 +144,18 @@ def _stamped(blocks: list[Block], source: StoreFile, today: date) -> Iterator[Bl
             lines = with_suffix(fact.lines, f" (imported, {today}, source: {plain_source(source.shown)})")
         keys |= {fact.key} if fact.key and fact.is_live else set()
         yield replace(block, lines=lines, fact=_read_back(lines) or fact)
+
+
+def _marked(block: Block, outside: OutsideTexts, is_in_outside_file: bool) -> Block:
+    """A fact gets a mark of its own, which stays with it when it leaves its file."""
+    fact = block.fact
+    if fact is None:
+        is_copied = block.shape is not BlockKind.HEADING and outside.is_copied_in(block.text)
+        return replace(block, is_source_derived=is_in_outside_file or is_copied)
+    if is_in_outside_file or outside.is_copied_in(fact.text):
+        lines = with_fields(fact, {"source_derived": "true"})
+        return replace(block, lines=lines, fact=_read_back(lines) or fact, is_source_derived=True)
+    return replace(block, is_source_derived=outside.provenance.is_source_derived(fact))
 
 
 def _stays_bare(fact: Fact, following: Block | None) -> bool:

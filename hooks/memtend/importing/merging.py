@@ -15,7 +15,6 @@ from memtend.memory.facts.fact import Fact, plain_source
 from memtend.memory.markdown.outline import fold_title, read_outline
 from memtend.memory.restamp import replace_fact_edit, superseded_lines
 from memtend.memory.snapshot import Snapshot
-from memtend.safety.provenance import says_source_derived
 from memtend.safety.screening import reads_as_planted
 from memtend.text.lines import digest
 
@@ -36,7 +35,7 @@ class Piece:
 
     @property
     def is_source_derived(self) -> bool:
-        return any(block.fact and says_source_derived(block.fact) for block in self.blocks)
+        return any(block.is_source_derived for block in self.blocks)
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,7 +69,7 @@ def merge(
         rival = rivals.get(block.fact.key) if block.fact and block.fact.is_live else None
         if rival and rival.source != plain_source(source.shown):
             doubtful.append(Piece((_superseding(rival, block, today),), (block,), rival))
-        elif _is_doubtful(block):
+        elif _is_doubtful(block, converted):
             edit = _superseding(rival, block, today) if rival else _appending(block, path, header)
             doubtful.append(Piece((edit,), (block,)))
         else:
@@ -100,8 +99,9 @@ def _is_heading_of(block: Block, present: Document) -> bool:
     return is_our_title or present.outline.section(heading.title) is not None
 
 
-def _is_doubtful(block: Block) -> bool:
-    return reads_as_planted(block.text) or bool(block.fact and says_source_derived(block.fact))
+def _is_doubtful(block: Block, converted: Converted) -> bool:
+    """A file that is from outside as a whole is one question, not one for each line."""
+    return reads_as_planted(block.text) or (block.is_source_derived and not converted.is_source_derived)
 
 
 def _as_new_file(path: str, header: list[Block], blocks: list[Block]) -> list[Edit]:

@@ -10,6 +10,7 @@ from memtend.memory.facts.reader import parse_fact
 from memtend.memory.proposals import Proposal
 from memtend.memory.snapshot import Snapshot
 from memtend.memory.state.corrections import Correction
+from memtend.safety.provenance import Provenance
 from memtend.text.stems import content_words, stem_start
 
 _MOST_PARTIAL = 5
@@ -17,6 +18,8 @@ _MOST_PARTIAL = 5
 
 @dataclass(frozen=True, slots=True)
 class Story:
+    """Each of its facts has `source_derived` set if it is, whether or not its line says so."""
+
     fact: Fact
     replaces: tuple[Fact, ...]
     replaced_by: tuple[Fact, ...]
@@ -91,10 +94,15 @@ def _is_live_but_not_in(other: Snapshot, fact: Fact) -> bool:
 def _story(snapshot: Snapshot, fact: Fact) -> Story:
     relatives = [other for other in _neighbours(snapshot, fact) if other != fact]
     cited = {word.strip(",;") for word in fact.source.lower().split()}
+    provenance = Provenance(snapshot)
+
+    def judged(each: Fact) -> Fact:
+        return replace(each, source_derived=provenance.is_source_derived(each))
+
     return Story(
-        fact,
-        replaces=tuple(other for other in relatives if _replaced(snapshot, other, fact)),
-        replaced_by=tuple(other for other in relatives if _replaced(snapshot, fact, other)),
+        judged(fact),
+        replaces=tuple(judged(other) for other in relatives if _replaced(snapshot, other, fact)),
+        replaced_by=tuple(judged(other) for other in relatives if _replaced(snapshot, fact, other)),
         corrections=tuple(record for record in snapshot.corrections.records if record.id in cited),
         approval=snapshot.queue.approved_facts.get(fact.identity()),
         captures=_mentioning(snapshot, layout.RUNS, fact),

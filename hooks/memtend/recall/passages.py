@@ -62,7 +62,7 @@ class Passage:
     names_a_relative_day: bool = False
     is_retired: bool = False  # superseded, struck or archived
     source_derived: bool = False
-    identity: str = ""  # of a source-derived fact, to look up its approval
+    may_steer: bool = True  # false for source-derived text that nobody approved
     is_pending: bool = False
 
     @property

@@ -13,6 +13,7 @@ from memtend.memory.snapshot import Snapshot
 from memtend.recall.kinds import is_searched
 from memtend.recall.passages import Passage, seal_of
 from memtend.recall.splitting import passages_of
+from memtend.safety.provenance import Provenance
 from memtend.text.words import text_terms
 
 
@@ -20,13 +21,14 @@ def pending_passages(snapshot: Snapshot, today: date) -> dict[str, list[Passage]
     """For each file that the pending captures change, all that it will then hold."""
     future = with_pending(snapshot, today)
     paths = [path for path in future.changes_since(snapshot) if is_searched(path)]
-    places = _Places(snapshot, [passage for path in paths for passage in _read(snapshot, path)])
-    return {path: [places.cite(passage) for passage in _read(future, path)] for path in paths}
+    places = _Places(snapshot, [passage for passages in _read(snapshot, paths).values() for passage in passages])
+    return {path: list(map(places.cite, passages)) for path, passages in _read(future, paths).items()}
 
 
-def _read(snapshot: Snapshot, path: str) -> list[Passage]:
-    document = snapshot.document(path)
-    return passages_of(document) if document else []
+def _read(snapshot: Snapshot, paths: list[str]) -> dict[str, list[Passage]]:
+    provenance = Provenance(snapshot)
+    documents = {path: snapshot.document(path) for path in paths}
+    return {path: passages_of(document, provenance) if document else [] for path, document in documents.items()}
 
 
 class _Places:

@@ -8,19 +8,20 @@ from datetime import date
 
 from memtend.memory import layout
 from memtend.memory.document import Document
-from memtend.memory.facts.fact import Fact, Identity
+from memtend.memory.facts.fact import Fact
 from memtend.memory.facts.trust import DEFAULT_CONFIDENCE, origin_named, parse_confidence
 from memtend.memory.path_scope import globs_of
+from memtend.memory.snapshot import Snapshot
 from memtend.memory.state.tables import read_state
 from memtend.recall.kinds import kind_of, owner_of
 from memtend.recall.passages import Passage, PassageKind, seal_of
 from memtend.recall.timing import with_timing
 from memtend.recall.topics import as_topic
-from memtend.safety.provenance import names_a_source, says_source_derived
+from memtend.safety.provenance import Prose, Provenance
 from memtend.safety.screening import masked_in_place, reads_as_planted
 from memtend.safety.secrets.scanner import find_secrets, mask_secrets
 from memtend.text.dates import date_in
-from memtend.text.lines import digest, one_line
+from memtend.text.lines import one_line
 from memtend.text.names import stem_of
 
 PASSAGE_CHARS = 600
@@ -34,17 +35,23 @@ _SENTENCE = re.compile(r"[.!。]$|: |(?: \S+){4}")
 _FILE_ARCHIVED = re.compile(r"> Archived on (\d{4}-\d\d-\d\d):")
 
 
-def passages_of(document: Document) -> list[Passage]:
-    """Secrets are masked here, so that none reaches the index or a model."""
+def passages_of(document: Document, provenance: Provenance | None = None) -> list[Passage]:
+    """Secrets are masked here, so that none reaches the index or a model.
+
+    `provenance` is of the instance that the file is in, if it is in one.
+    """
     if not layout.is_markdown(document.path) and "\0" in document.text:
         return []
     shown = _without_secrets(document)
-    base = _inherited(shown)
+    provenance = provenance or Provenance(Snapshot({}))
+    provenance.read_header_of(document)
+    base = replace(_inherited(shown), source_derived=provenance.is_source_derived(Prose(shown.path)))
     if shown.path in layout.TABLES:
-        found = list(_rows(shown, base))
+        found = list(_rows(shown, base, provenance))
     else:
-        facts = [_fact(fact, base) for fact in shown.facts if fact.text]
-        found = sorted([*_fields(shown, base), *facts, *_prose(shown, base)], key=lambda passage: passage.line)
+        facts = [_fact(fact, base, provenance) for fact in shown.facts if fact.text]
+        others = [_judged(each, document, provenance) for each in (*_fields(shown, base), *_prose(shown, base))]
+        found = sorted([*facts, *others], key=lambda passage: passage.line)
     found = as_topic(shown, found)
     if layout.is_archived(shown.path):
         found = list(_retired(found))
@@ -57,8 +64,11 @@ def passages_of(document: Document) -> list[Passage]:
     return [_sealed(with_timing(passage), position, document.lines) for position, passage in enumerate(found)]
 
 
-def identity_digest(identity: Identity) -> str:
-    return digest(*map(str, identity))
+def _judged(passage: Passage, document: Document, provenance: Provenance) -> Passage:
+    if not passage.source_derived:
+        return passage
+    lines = tuple(document.lines[passage.line - 1 : passage.line - 1 + passage.span])
+    return replace(passage, may_steer=provenance.may_steer(Prose(document.path, lines)))
 
 
 def _sealed(passage: Passage, position: int, lines: list[str]) -> Passage:
@@ -96,16 +106,11 @@ def _inherited(document: Document) -> Passage:
         touched=header.date("last_touched") or day,
         until=header.date("valid_until"),
         is_retired=header.date("valid_until") is not None,
-        source_derived=(
-            layout.scope_of(path) == "sources"
-            or header.is_true("source_derived")
-            or names_a_source(header.text("source"))
-        ),
     )
 
 
-def _fact(fact: Fact, base: Passage) -> Passage:
-    source_derived = says_source_derived(fact) or (base.source_derived and not fact.source)
+def _fact(fact: Fact, base: Passage, provenance: Provenance) -> Passage:
+    source_derived = provenance.is_source_derived(fact)
     return replace(
         base,
         text=fact.statement,
@@ -122,7 +127,7 @@ def _fact(fact: Fact, base: Passage) -> Passage:
         until=fact.valid_until or fact.archived or base.until,
         is_retired=base.is_retired or not fact.is_live,
         source_derived=source_derived,
-        identity=identity_digest(fact.identity()) if source_derived else "",
+        may_steer=not source_derived or provenance.may_steer(fact),
     )
 
 
@@ -133,10 +138,12 @@ def _fields(document: Document, base: Passage) -> Iterator[Passage]:
             yield replace(base, text=one_line(f"{name}: {value}")[:PASSAGE_CHARS], line=line, kind=PassageKind.FIELD)
 
 
-def _rows(document: Document, base: Passage) -> Iterator[Passage]:
+def _rows(document: Document, base: Passage, provenance: Provenance) -> Iterator[Passage]:
     for row in read_state(document).rows:
         text = one_line(" ".join(row.lines)).strip("|-*+ ")
-        yield replace(base, text=text, line=row.line, span=len(row.lines), is_fact=True, date=date_in(text))
+        passage = replace(base, text=text, line=row.line, span=len(row.lines), is_fact=True, date=date_in(text))
+        is_outside = provenance.is_source_derived(Fact(text, source=row.cells.get("source", ""), path=row.path))
+        yield replace(passage, source_derived=is_outside, may_steer=not is_outside)
 
 
 def _prose(document: Document, base: Passage) -> Iterator[Passage]:

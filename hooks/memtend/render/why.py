@@ -7,7 +7,6 @@ from memtend.memory.facts.fact import Fact
 from memtend.memory.proposals import Proposal
 from memtend.recall.history import Story
 from memtend.render.run import plain
-from memtend.safety.provenance import says_source_derived
 
 
 def why_json(stories: Iterable[Story], proposals: Iterable[Proposal], prefix: str) -> dict[str, object]:
@@ -34,7 +33,7 @@ def story_lines(story: Story, prefix: str) -> Iterator[str]:
     origin = ", ".join(str(part) for part in (fact.origin or "written by hand", fact.date, fact.source) if part)
     place = ("Goes to", prefix + fact.path) if story.is_coming else ("In", f"{prefix}{fact.path}:{fact.line}")
     rows = [("State", _state(story)), place]
-    rows.append(("From", f"{origin} (source-derived)" if says_source_derived(fact) else origin))
+    rows.append(("From", f"{origin} (source-derived)" if fact.source_derived else origin))
     rows += [("Restated", str(fact.last_touched))] if fact.last_touched else []
     rows += (("Correction", f"{r.id}: {' → '.join(filter(None, (r.what_i_did, r.lesson)))}") for r in story.corrections)
     rows += [("Approved", _decision(story.approval))] if story.approval else []
@@ -83,7 +82,7 @@ def _fact_json(fact: Fact, prefix: str) -> dict[str, object]:
         "origin": fact.origin,
         "date": fact.date and str(fact.date),
         "source": fact.source or None,
-        "source_derived": says_source_derived(fact),
+        "source_derived": fact.source_derived,
         "valid_until": fact.valid_until and str(fact.valid_until),
     }
 

@@ -12,7 +12,7 @@ from memtend.memory.facts.fact import Fact, fact_line
 from memtend.memory.proposals import Proposal
 from memtend.memory.restamp import replace_fact_edit, superseded_lines
 from memtend.memory.snapshot import Snapshot
-from memtend.safety.provenance import says_source_derived
+from memtend.safety.provenance import Provenance
 from memtend.text.lines import digest
 
 _PREFIX = "user-"
@@ -20,6 +20,7 @@ _PREFIX = "user-"
 
 def candidate_proposals(snapshot: Snapshot, today: date) -> list[Proposal]:
     proposals = []
+    provenance = Provenance(snapshot)
     for name, fact in _candidates(snapshot).items():
         try:
             diff = safe_diff(snapshot, _confirming(snapshot, fact, today))
@@ -36,7 +37,7 @@ def candidate_proposals(snapshot: Snapshot, today: date) -> list[Proposal]:
                 reasons=("Only you can confirm user memory.",),
                 evidence=(fact.source,) if fact.source else (),
                 notes=as_notes(comment_on(fact)),
-                source_derived=says_source_derived(fact),
+                source_derived=provenance.is_source_derived(fact),
             )
         )
     return proposals

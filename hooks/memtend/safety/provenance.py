@@ -1,149 +1,136 @@
-"""Tells what came from outside: the web, mail, or anything else that the person did not write."""
+"""Says whether a line came from outside: the web, mail, or anything else that the person did not write.
 
-import re
-from collections.abc import Iterator
+The gate, the planner and all that an agent is shown ask here, so that they cannot disagree.
+"""
+
+from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from memtend.memory import layout
+from memtend.memory.copies import SOURCE_FIELD
 from memtend.memory.document import Document
-from memtend.memory.facts.fact import Fact
+from memtend.memory.facts.fact import Fact, Identity, plain_source
+from memtend.memory.facts.reader import parse_fact
 from memtend.memory.snapshot import Snapshot
-from memtend.memory.state.corrections import Correction
-from memtend.text.lines import nfc
-from memtend.text.names import slug, stem_of
+from memtend.memory.sourcing import has_marked_header, sources_in_header
+from memtend.safety.citations import Citations, Reach
 
 if TYPE_CHECKING:
     from memtend.memory.captures.capture import Capture
-
-VERBATIM_WORDS = 12
-
-_SOURCE = re.compile(
-    r"(?i)\b[a-z][a-z0-9+.-]{1,20}://|\bwww\.|\bmailto:|^tool:|\bweb[-_ ]?(?:fetch|search)\b"
-    r"|(?:^|[\s\[(,;\"'`]|\./|memory[/\\])(?:\d+[-_])?sources[/\\]"
-    r"|^<?(?:[\w-]++\.)++(?:(?:com|org|net|io|dev)(?:[/>]|$)|(?!js|ts|py|md|rs|go|sh)[a-z]{2}/)"
-)
-_KNOWN_SOURCE = "tool:"  # stands for the source of something that carries the mark
-_LOOKS_LIKE_A_FILE = re.compile(r"/|\d-|\w\.[A-Za-z]{2,4}$")
-_MARKUP = re.compile(r"</?[A-Za-z][^<>]{0,300}>|(?<=\])\([^()\s]{0,300}\)|&\w{2,8};")
-_CORRECTION_ID = re.compile(r"(?i)corr-[\w-]+")
-_CITATION = re.compile(r"\[\[([^\[\]|#]+)|([^\s,;\[\]()]+)")
-_CJK = "\u3040-\u30ff\u3400-\u9fff"
-_WORD = re.compile(rf"[{_CJK}]|(?:(?![{_CJK}])[^\W_])+")
+    from memtend.memory.captures.items import Item
+    from memtend.memory.state.corrections import Correction
 
 
-def names_a_source(source: str) -> bool:
-    """Whether a source or entity is, on its face, a URL, an outside tool or a file of memory/sources/."""
-    return bool(source and _SOURCE.search(source))
+@dataclass(frozen=True, slots=True)
+class Prose:
+    """Lines of a file that are no fact. They have no bracket, so they are what their file is."""
+
+    path: str
+    lines: tuple[str, ...] = ()
 
 
-def says_source_derived(fact: Fact) -> bool:
-    """Whether a line in memory is source-derived. memtend writes the mark wherever the source does not show it."""
-    return fact.source_derived or names_a_source(fact.source) or layout.scope_of(fact.path) == "sources"
+@dataclass(frozen=True, slots=True)
+class _File:
+    """What a file's place and header say of all its lines."""
+
+    is_marked: bool = False
+    cites_outside: bool = False
+    imported_from: str = ""
 
 
 class Provenance:
-    """Follows citations through one snapshot, for text that is about to enter memory."""
+    """The verdicts of one snapshot."""
 
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
-        self._verdicts: dict[str, bool] = {}
-        self._shingles: dict[int, set[int]] = {}
+        self._files: dict[str, _File] = {}
+        self.citations = Citations(snapshot)
 
-    def of_fact(self, fact: Fact) -> bool:
-        return says_source_derived(fact) or self.is_source_derived(fact.source)
+    def is_source_derived(self, line: "Fact | Prose | Correction") -> bool:
+        """By its own mark, by where its source leads, or by the file that it stands in."""
+        if isinstance(line, Prose):
+            file = self._file(line.path)
+            return file.is_marked or file.cites_outside
+        if not isinstance(line, Fact):
+            return line.source_derived or self.leads_outside(line.source) or self.citations.is_source(line.entity)
+        if line.source_derived or _is_among_sources(line.path):
+            return True
+        # The person's own word stays theirs when a file that it cites, or stands in, also holds outside text.
+        is_persons = line.origin == "confirmed"
+        if self.citations.reach(line.source) >= (Reach.OUTSIDE if is_persons else Reach.INDIRECT):
+            return True
+        file = self._file(line.path)
+        if line.archived and layout.is_archived(line.path):  # it left its file's header behind
+            file = self._file(self._snapshot.layout.home_of(line.path))
+        has_own_source = line.source not in ("", file.imported_from)
+        if file.is_marked:
+            return not (is_persons and has_own_source)
+        return file.cites_outside and not (is_persons or has_own_source)
 
-    def of_correction(self, correction: Correction) -> bool:
-        return (
-            correction.source_derived or self.is_source_derived(correction.source) or self.is_source(correction.entity)
+    def may_steer(self, line: Fact | Prose) -> bool:
+        """Whether an agent may be given the line as an instruction: it is not source-derived, or was approved."""
+        if not self.is_source_derived(line):
+            return True
+        facts, lines = self._approved
+        if isinstance(line, Fact) and line.identity() in facts:
+            return True
+        return bool(line.lines) and all(text.strip() in lines for text in line.lines if text.strip())
+
+    def of_item(self, item: "Item", capture: "Capture | None" = None) -> bool:
+        """For what is captured and not yet a line. An item that names no source of its own has its capture's."""
+        source, entity = getattr(item, "source", ""), getattr(item, "entity", "")
+        if getattr(item, "source_derived", False) or self.leads_outside(source) or self.citations.is_source(entity):
+            return True
+        if source or capture is None:
+            return False
+        if getattr(item, "origin", None) == "confirmed":
+            return self.leads_outside(capture.source)
+        return self.citations.read_outside(capture)
+
+    def leads_outside(self, source: str) -> bool:
+        return self.citations.reach(source) is not Reach.INSIDE
+
+    def read_header_of(self, document: Document) -> None:
+        """For a caller that has the file at hand, which then is not read and kept a second time."""
+        is_imported = document.body_start and SOURCE_FIELD.encode() in document.raw
+        self._files[document.path] = _File(
+            is_marked=_is_among_sources(document.path) or has_marked_header(document),
+            cites_outside=any(self.citations.reach(source) is Reach.OUTSIDE for source in sources_in_header(document)),
+            imported_from=plain_source(document.header.text(SOURCE_FIELD)) if is_imported else "",
         )
 
-    def is_source(self, name: str) -> bool:
-        """Whether an entity's name means a URL or a file of memory/sources/."""
-        if not name or names_a_source(name):
-            return bool(name)
-        return (
-            slug(stem_of(name)) in self._source_names
-            and layout.scope_of(self._snapshot.links.resolve(name) or "") == "sources"
-        )
-
-    def of_session(self, capture: "Capture") -> bool:
-        """Whether a capture says that its session read source-derived content."""
-        return capture.source_derived or any(map(self.is_source, capture.entities))
-
-    def is_source_derived(self, source: str) -> bool:
-        """Whether a source is source-derived material, or cites something that is, however long the chain."""
-        if source not in self._verdicts:
-            seen, waiting = {source}, [source]
-            while waiting and not (self._verdicts.get(waiting[-1]) or names_a_source(waiting[-1])):
-                cited = set(self._sources_behind(waiting.pop())) - seen
-                seen |= cited
-                waiting += (other for other in cited if self._verdicts.get(other) is not False)
-            self._verdicts |= {source: True} if waiting else dict.fromkeys(seen, False)
-        return self._verdicts[source]
-
-    def is_verbatim(self, text: str) -> bool:
-        """Whether the text shares twelve words in a row with a source. Two CJK characters count as a word."""
-        words = _words(text)
-        is_cjk = len(re.findall(f"[{_CJK}]", text)) * 2 > len(words)
-        size = VERBATIM_WORDS * 2 if is_cjk else VERBATIM_WORDS
-        return len(words) >= size and not self._source_shingles(size).isdisjoint(_shingles(words, size))
-
-    def _sources_behind(self, source: str) -> Iterator[str]:
-        """The sources of whatever this one cites."""
-        for name in _CORRECTION_ID.findall(source):
-            if correction := self._corrections.get(name.lower()):
-                is_derived = correction.source_derived or self.is_source(correction.entity)
-                yield _KNOWN_SOURCE if is_derived else correction.source
-        for linked, word in _CITATION.findall(source):
-            name = linked or word.rstrip(".")
-            if linked or _LOOKS_LIKE_A_FILE.search(name):
-                yield from [_KNOWN_SOURCE] if self.is_source(name) else self._sources_in(name)
-
-    def _sources_in(self, name: str) -> Iterator[str]:
-        if run := self._snapshot.document(f"{layout.RUNS}/{stem_of(name.partition('#')[0])}.md"):
-            yield from self._sources_of_run(run)
-            return
-        document = self._snapshot.document(self._snapshot.links.resolve(name) or layout.CONFIG)
-        if document and layout.scope_of(document.path) in ("semantic", "episodic"):
-            yield from document.header.texts("sources")
-            yield from (_KNOWN_SOURCE for fact in document.live_facts if says_source_derived(fact))
-
-    def _sources_of_run(self, run: Document) -> Iterator[str]:
-        from memtend.memory.captures.items import Sourced
-        from memtend.memory.captures.reader import read_captures
-
-        for capture in read_captures(run).captures:
-            if self.of_session(capture):
-                yield _KNOWN_SOURCE
-            items = (item for item in capture.items if isinstance(item, Sourced))
-            yield from (_KNOWN_SOURCE if item.source_derived else item.source for item in items)
-
-    def _source_shingles(self, size: int) -> set[int]:
-        if size not in self._shingles:
-            documents = filter(None, map(self._snapshot.document, self._source_paths))
-            texts = (form for document in documents for form in {document.text, _MARKUP.sub(" ", document.text)})
-            self._shingles[size] = {
-                found for text in texts if "\0" not in text for found in _shingles(_words(text), size)
-            }
-        return self._shingles[size]
+    def _file(self, path: str) -> _File:
+        if path not in self._files:
+            self.read_header_of(self._snapshot.document(path) or Document(path, b""))
+        return self._files[path]
 
     @cached_property
-    def _source_paths(self) -> list[str]:
-        return [path for path in self._snapshot.paths if layout.scope_of(path) == "sources"]
+    def _approved(self) -> tuple[set[Identity], set[str]]:
+        """What a person let in. To approve a line's merging, restamping or archiving is not to vouch for it."""
+        facts: set[Identity] = set()
+        lines: set[str] = set()
+        for proposal in self._snapshot.queue.having("approved"):
+            if proposal.is_tending or proposal.op == "merge":
+                continue
+            for edit in (edit for edit in proposal.edits if not layout.is_history(edit.path)):
+                were_there = {fact.identity() for fact in map(parse_fact, edit.remove) if fact}
+                for line in set(edit.add) - set(edit.remove):
+                    fact = parse_fact(line)
+                    if not (fact and fact.identity() in were_there):
+                        lines.add(line.strip())
+                        facts.update([fact.identity()] if fact else [])
+        return facts, lines
 
-    @cached_property
-    def _source_names(self) -> set[str]:
-        return {slug(stem_of(path)) for path in self._source_paths}
 
-    @cached_property
-    def _corrections(self) -> dict[str, Correction]:
-        return {record.id: record for record in self._snapshot.corrections.records}
+def statement_of(item: "Item") -> str:
+    """What a captured fact, operation, correction or summary says."""
+    texts = (getattr(item, name, "") for name in ("claim", "value", "delta", "what_you_wanted", "text"))
+    return next(filter(None, texts), "")
 
 
-def _words(text: str) -> list[str]:
-    return _WORD.findall(nfc(text).casefold().replace("'", "").replace("’", ""))
-
-
-def _shingles(words: list[str], size: int) -> Iterator[int]:
-    return (hash(tuple(words[start : start + size])) for start in range(len(words) - size + 1))
+def _is_among_sources(path: str) -> bool:
+    scope = layout.scope_of(path)
+    if scope == "archive":
+        scope = layout.scope_of(f"memory/{layout.within_scope(path)}")
+    return scope == "sources"

@@ -31,9 +31,9 @@ _SCHEMA = f"""
     CREATE INDEX IF NOT EXISTS by_end ON passages (until) WHERE has_own_end;
     CREATE INDEX IF NOT EXISTS by_meaning ON passages (meaning);
     CREATE INDEX IF NOT EXISTS for_boot
-        ON passages (is_retired, kind, owner, origin, touched, position, source_derived, identity, applies_to);
+        ON passages (is_retired, kind, owner, origin, touched, position, may_steer, applies_to);
     CREATE INDEX IF NOT EXISTS by_globs ON passages (applies_to) WHERE applies_to != '';
-    CREATE TABLE IF NOT EXISTS approvals (identity TEXT, home TEXT, PRIMARY KEY (identity, home)) WITHOUT ROWID;
+    CREATE TABLE IF NOT EXISTS citations (home TEXT, source TEXT, reach INTEGER, PRIMARY KEY (home, source));
     CREATE TABLE IF NOT EXISTS vectors (meaning INTEGER PRIMARY KEY, vector BLOB);
     CREATE TABLE IF NOT EXISTS sketches (shard INTEGER PRIMARY KEY, keys BLOB, signs BLOB);
     CREATE TRIGGER IF NOT EXISTS vector_added AFTER INSERT ON vectors
@@ -51,6 +51,7 @@ _FLAGS = (
     "names_a_relative_day",
     "is_retired",
     "source_derived",
+    "may_steer",
     "is_pending",
 )
 

@@ -19,7 +19,6 @@ _MATCHES = f"""
 """
 _SHORTLIST = 10  # times the passages wanted
 _AMONG = "IN (SELECT value FROM json_each(:ids))"
-_APPROVED = "(NOT source_derived OR identity IN (SELECT identity FROM approvals))"
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,7 +40,7 @@ def loadable(owners: Mapping[PassageKind, str]) -> Filter:
     """What `boot` may print. `owners` names the kinds, each with the agent or skill that it must be for."""
     kinds = " OR ".join(f"(kind = '{kind}' AND owner = :{kind.name})" for kind in owners)
     values = {kind.name: owner for kind, owner in owners.items()}
-    return Filter(f"is_retired = 0 AND ({kinds}) AND {_APPROVED}", values)
+    return Filter(f"is_retired = 0 AND ({kinds}) AND may_steer", values)
 
 
 def for_path(connection: sqlite3.Connection, among: Filter, path: str) -> Filter:

@@ -9,12 +9,14 @@ from memtend.adapters.index.progress import Progress
 from memtend.memory import layout
 from memtend.memory.document import Document
 from memtend.memory.edit import fingerprint
-from memtend.memory.proposals import read_queue
 from memtend.memory.snapshot import Snapshot
+from memtend.memory.sourcing import sources_in_header
 from memtend.recall.kinds import is_searched
-from memtend.recall.passages import Passage
-from memtend.recall.splitting import identity_digest, passages_of
+from memtend.recall.passages import Passage, PassageKind
+from memtend.recall.splitting import passages_of
 from memtend.recall.terms import context_terms, embedding_text
+from memtend.safety.citations import may_cite
+from memtend.safety.provenance import Provenance
 from memtend.text.lines import digest
 from memtend.text.words import text_terms
 
@@ -33,6 +35,8 @@ def update(
     wanted |= {path: digest(repr(passages)) for path, passages in pending.items()}
     indexed = dict(connection.execute("SELECT path, stamp FROM files WHERE path NOT GLOB '/*'").fetchall())
     changed = sorted(path for path in {*wanted, *indexed} if wanted.get(path) != indexed.get(path))
+    provenance = Provenance(snapshot)
+    changed = sorted({*changed, *_expire_verdicts(connection, provenance, changed)})
     old_meanings = set()
     # Saved in batches: a first index that an agent's hook timeout cuts short goes on from there.
     for start in range(0, len(changed), _BATCH):
@@ -43,7 +47,7 @@ def update(
                 if path in pending:
                     _store(connection, pending[path])
                 elif path in wanted:
-                    _index_file(connection, snapshot, path)
+                    _index_file(connection, snapshot, provenance, path)
                 if path in wanted:
                     connection.execute("INSERT INTO files VALUES (?, ?)", (path, wanted[path]))
                 progress("Indexing files", done, len(changed))
@@ -83,25 +87,36 @@ def _forget(connection: sqlite3.Connection, path: str) -> set[int]:
     rows = connection.execute("SELECT id, meaning FROM passages WHERE home = ?", (path,)).fetchall()
     connection.executemany("DELETE FROM words WHERE rowid = ?", ((id_,) for id_, _ in rows))
     connection.execute("DELETE FROM passages WHERE home = ?", (path,))
-    connection.execute("DELETE FROM approvals WHERE home = ?", (path,))
+    connection.execute("DELETE FROM citations WHERE home = ?", (path,))
     connection.execute("DELETE FROM files WHERE path = ?", (path,))
     return {meaning for _, meaning in rows}
 
 
-def _index_file(connection: sqlite3.Connection, snapshot: Snapshot, path: str) -> None:
-    is_proposal = path.startswith(f"{layout.PROPOSALS}/")
+def _expire_verdicts(connection: sqlite3.Connection, provenance: Provenance, changed: Sequence[str]) -> set[str]:
+    """The unchanged files whose lines may be judged otherwise now: what they cite has changed, or an approval has."""
+    cited = connection.execute("SELECT home, source, reach FROM citations").fetchall()
+    homes = {home for home, source, reach in cited if provenance.citations.reach(source) != reach}
+    if any(path.startswith(f"{layout.PROPOSALS}/") for path in changed):
+        sql = "SELECT DISTINCT home FROM passages WHERE source_derived AND kind != ? AND home NOT GLOB '/*'"
+        homes.update(home for (home,) in connection.execute(sql, (PassageKind.RECORD.value,)))
+    with writing(connection):  # so that an update that is cut short does not forget them
+        connection.executemany("UPDATE files SET stamp = '' WHERE path = ?", ((home,) for home in homes))
+    return homes
+
+
+def _index_file(connection: sqlite3.Connection, snapshot: Snapshot, provenance: Provenance, path: str) -> None:
     try:
-        raw = snapshot.read(path) if is_proposal or is_searched(path) else None
+        raw = snapshot.read(path) if is_searched(path) else None
     except PermissionError:
         raw = None  # one locked file must not hide the rest; a chmod changes its stamp
     if raw is None:
         return
     document = Document(path, raw)
-    if is_proposal:
-        approved = ((identity_digest(identity), path) for identity in read_queue([document]).approved_facts)
-        connection.executemany("INSERT OR IGNORE INTO approvals VALUES (?, ?)", approved)
-    else:
-        _store(connection, passages_of(document))
+    _store(connection, passages_of(document, provenance))
+    if layout.scope_of(path) != "sources":
+        sources = filter(may_cite, {*sources_in_header(document), *(fact.source for fact in document.facts)})
+        rows = ((path, source, int(provenance.citations.reach(source))) for source in sources)
+        connection.executemany("INSERT INTO citations VALUES (?, ?, ?)", rows)
 
 
 def _store(connection: sqlite3.Connection, passages: Sequence[Passage]) -> None:

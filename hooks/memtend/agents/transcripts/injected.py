@@ -1,7 +1,9 @@
 """Cut what a harness, a hook or memtend itself put into a message, so memory never feeds on itself."""
 
 import re
+from collections.abc import Iterable, Iterator
 
+from memtend.agents.transcripts.turns import SUB_AGENT, Author, Turn
 from memtend.text.boot_frame import FIRST_LINE, LAST_LINE
 
 _TAGS = (
@@ -12,6 +14,7 @@ _TAGS = (
 )
 # A span that is never closed runs to the end: it is safer to lose typed words than to trust injected ones.
 _SPAN = re.compile(rf"<({_TAGS})(?:\s[^<>]*)?>.*?(?:</\1>|\Z)", re.DOTALL)
+_REPORT = re.compile(r"<(subagent_notification|task-notification|teammate-message)\b.*?(?:</\1>|\Z)", re.DOTALL)
 _BOOT = re.compile(rf"{re.escape(FIRST_LINE)}.*?(?:{re.escape(LAST_LINE)}|\Z)", re.DOTALL)
 _KILO_MEMORY = re.compile(r"```kilo-memory.*?(?:```|\Z)", re.DOTALL)
 _TYPED_INSIDE = re.compile(r"<(command-args|user_query)>(.*?)</\1>", re.DOTALL)
@@ -29,6 +32,11 @@ _HARNESS_OPENINGS = (
 
 def without_injected(text: str) -> str:
     return _SPAN.sub("\n", _KILO_MEMORY.sub("\n", _BOOT.sub("\n", text))).strip()
+
+
+def reports_in(texts: Iterable[str]) -> Iterator[Turn]:
+    """What other agents, working in the background, have put into a message that bears the person's role."""
+    return (Turn(Author.SOURCE, report[0], SUB_AGENT) for text in texts for report in _REPORT.finditer(text))
 
 
 def typed_part(text: str) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from memtend.agents.transcripts.injected import without_injected
-from memtend.agents.transcripts.turns import Author, Turn, decoded, mapping, string
+from memtend.agents.transcripts.turns import RECALLED, SUB_AGENT, Author, Turn, decoded, mapping, string
 
 LONGEST_RESULT = 100_000
 _LONGEST_TARGET = 2000
@@ -15,17 +15,21 @@ _SHELLS = {"bash", "shell", "shellcommand", "execcommand", "runshellcommand", "l
 _READERS = {"read", "readfile", "view", "notebookread"}
 _EDITORS = {"write", "writefile", "edit", "multiedit", "replace", "notebookedit", "applypatch", "patch", "strreplace"}
 _SEARCHES = {"grep", "glob", "ls", "list", "listdirectory", "searchfilecontent", "grepsearch", "readmanyfiles"}
-_HELPERS = {"task", "agent", "bashoutput", "writestdin", "askuserquestion"}
+_SUB_AGENTS = {"task", "agent"}  # what one has read is not in its report, so it may have been anything
+_HELPERS = {"bashoutput", "writestdin", "askuserquestion"}
 _BOOKKEEPING = {"todowrite", "todoread", "writetodos", "updateplan", "exitplanmode", "skill", "toolsearch"}
 
 _URL = re.compile(r"https?://(?!localhost\b|127\.0\.0\.1\b)[^\s\"'<>)?#]+")
 _FETCHES = re.compile(r"(?:^|[\s;|&(`/])(?:curl|wget|lynx|w3m|xh|https?|mutt|himalaya|gh|glab|Invoke-WebRequest)\s")
 _SOURCES = re.compile(r"memory[/\\]sources\b[^\s\"']*")
 _MEMORY = re.compile(
-    r"\bmemtend\s+(?:boot|recall|why|review|health)|\b(?:AGENTS|CLAUDE|GEMINI|MEMORY)\.md\b|\blog[/\\]runs\b"
+    r"\bmemtend\s+(?:--instance\W\S+\s+)?(?:boot|recall|why|review|health)|\bqueue[/\\](?:proposals|review)\b"
+    r"|\bstate[/\\]corrections\.md\b|\b(?:AGENTS|CLAUDE|GEMINI|MEMORY)\.md\b|\blog[/\\]runs\b"
     r"|\bmemory[/\\](?:core|project|agents|shared|user|procedural|semantic|episodic|archive)\b"
     r"|\.(?:claude|codex|gemini|kilo|serena)[/\\]\S*memor|\bmemory-bank[/\\]"
 )
+_MARK = re.compile(r"source-derived|source_derived\W{1,4}true|\bsource:[^,)\n]*(?:://|sources/)")
+_MARKED_FILE = re.compile(r"^[\s\d→|:]*source(?:_derived: true|: \W?https?://)", re.MULTILINE)
 _PATCHED_FILE = re.compile(r"^\*\*\* (?:Add|Update|Delete) File: (.+)$", re.MULTILINE)
 _FAILURE = re.compile(r"(?:^Exit [Cc]ode:? |^Process exited with code |\"exit_?[Cc]ode\": ?)-?[1-9]", re.MULTILINE)
 
@@ -57,9 +61,12 @@ class OpenCalls:
 
 
 def result_turns(call: Call, output: str, *, failed: bool = False) -> Iterator[Turn]:
-    """The turn for this result; none if the tool only showed memory or kept the agent's own lists."""
+    """The turn for this result; none if the tool only showed one's own memory or kept the agent's own lists."""
     tool = re.sub(r"[^a-z]", "", call.name.lower())
-    if tool in _BOOKKEEPING or "memtend" in tool or tool.endswith("memory"):
+    if tool in _BOOKKEEPING:
+        return
+    if "memtend" in tool or tool.endswith("memory"):
+        yield from _outside_parts(output[:LONGEST_RESULT])
         return
     failed = failed or _FAILURE.search(output[:400] + output[-400:]) is not None
     if tool in _EDITORS:
@@ -67,14 +74,24 @@ def result_turns(call: Call, output: str, *, failed: bool = False) -> Iterator[T
             yield from (Turn(Author.EDIT, "", path) for path in call.target.splitlines())
         return
     text = without_injected(output[:LONGEST_RESULT])
-    if source := _source_behind(tool, call):
+    if tool in _SUB_AGENTS:
+        yield Turn(Author.SOURCE, text, SUB_AGENT)
+    elif source := _source_behind(tool, call):
         yield Turn(Author.SOURCE, text, source)
     elif _MEMORY.search(call.target):
-        return
+        yield from _outside_parts(text)
     elif failed or tool not in _SHELLS | _READERS:
         yield Turn(Author.TOOL, text, call.target or call.name)
     else:
         yield Turn(Author.COMMAND if tool in _SHELLS else Author.FILE, text, call.target)
+
+
+def _outside_parts(shown: str) -> Iterator[Turn]:
+    """Memory that is read back is no evidence. What it marks as source-derived still is that, when it is repeated."""
+    is_json = shown.lstrip().startswith("{")
+    entries = [shown] if _MARKED_FILE.search(shown) else re.split(r'\{\s*(?=")' if is_json else r"\n(?=\S)", shown)
+    if marked := [entry for entry in entries if _MARK.search(entry)]:
+        yield Turn(Author.SOURCE, "\n".join(marked), RECALLED)
 
 
 def _source_behind(tool: str, call: Call) -> str:

@@ -8,6 +8,9 @@ from enum import StrEnum
 from typing import Any, Protocol
 
 Record = Mapping[str, Any]
+# The sources of outside text that reaches a session at second hand.
+SUB_AGENT = "tool:sub-agent"
+RECALLED = "tool:recall"
 
 
 class Author(StrEnum):

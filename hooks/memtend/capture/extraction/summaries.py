@@ -10,6 +10,7 @@ from memtend.memory import layout
 from memtend.memory.captures.items import CapturedFact, Summary, TypedOperation
 from memtend.memory.captures.reader import read_captures
 from memtend.memory.snapshot import Snapshot
+from memtend.safety.provenance import Provenance
 from memtend.text.cues import Cue, has
 from memtend.text.quoting import counted
 from memtend.text.sentences import is_question, sentences
@@ -42,10 +43,11 @@ class RecentSessions:
 
 def recent_history(snapshot: Snapshot) -> RecentSessions:
     recaps, captured = [], set()
+    provenance = Provenance(snapshot)
     for document in snapshot.documents_at(reversed(snapshot.paths_under(layout.RUNS)[-_RECENT_FILES:])):
         for capture in read_captures(document).captures:
             for item in capture.items:
-                if isinstance(item, Summary) and not capture.is_own and not capture.source_derived:
+                if isinstance(item, Summary) and not capture.is_own and not provenance.of_item(item, capture):
                     recaps.append(recap_of(item.text, f"{capture.path}:{capture.line}"))
                 elif isinstance(item, TypedOperation | CapturedFact):
                     captured.add(

@@ -1,12 +1,12 @@
 """Make one capture from one passage of a transcript, by rules or by a model, and climb the ladder from it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from memtend.adapters.models.client import ModelFailure, Models
 from memtend.adapters.transcripts.opening import Transcript
 from memtend.adapters.transcripts.reading_state import ReadingState
-from memtend.agents.transcripts.turns import Author, Turn
+from memtend.agents.transcripts.turns import RECALLED, SUB_AGENT, Author, Turn
 from memtend.capture.extraction import attribution, prompts, summaries
 from memtend.capture.extraction.attribution import Findings, Session
 from memtend.capture.extraction.evidence import Evidence
@@ -52,8 +52,8 @@ class ExcerptReader:
         by_model = self.uses_model and passage.latest
         findings = self._ask_model(passage, session) if by_model else attribution.from_rules(passage, session, known)
         self._add_preferences(findings, passage, session)
-        used_sources = bool(passage.sources or session.source_file)
         summary = self._summary(passage, session)
+        used_sources = bool(session.source_file) or _may_repeat(summary, passage.sources)
         caption = Summary(text=summaries.caption(session.label, passage.messages))
         outcome = self._recorder.capture(
             [*findings.items, *([summary] if summary else [])],
@@ -151,6 +151,14 @@ class ExcerptReader:
     @cached_property
     def _tracked(self) -> frozenset[str]:
         return frozenset(self._recorder.workspace.git.paths("ls-files", "-z"))
+
+
+def _may_repeat(summary: Summary | None, sources: Sequence[Turn]) -> bool:
+    """Most sessions hear from a sub-agent or from memory, so those count only if the summary has their words."""
+    if any(turn.source not in (SUB_AGENT, RECALLED) for turn in sources):
+        return True
+    said = sentences(summaries.recap_of(summary.text).text) if summary and sources else ()
+    return any(map(Evidence(sources).support, said))
 
 
 def _shown(turns: Iterable[Turn]) -> str:

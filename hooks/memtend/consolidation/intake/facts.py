@@ -57,8 +57,6 @@ def take_fact(draft: Draft, entry: PendingItem, item: CapturedFact) -> None:
     if refused := refused or _in_instructions(draft, fact, kind):
         draft.skip(refused, entry.where)
         return
-    if fact.source_derived:
-        draft.source_derived_texts.add(fact.text)
     is_correction = fact.section == "Corrections"
     contrast = contrast_in(fact.text) if is_correction else stated_contrast_in(fact.text)
     clues = Clues(item.supersedes, corrects=is_correction)
@@ -79,9 +77,9 @@ def take_skipped(draft: Draft, entry: PendingItem, note: SkippedNote) -> None:
     """List what the capturing side turned down. A duplicate that it saw still keeps the live fact fresh."""
     reason = next((reason for reason in Reason if reason == note.reason.lower()), Reason.UNSUPPORTED)
     if reason is Reason.DUPLICATE and (live := _duplicated(draft, note)):
-        fact = replace(live, origin="observed", date=entry.day, source_derived=entry.capture.source_derived)
+        fact = replace(live, origin="observed", date=entry.day, source_derived=is_source_derived(draft, entry))
         reinforce(draft, Claim(fact, entry.where, entry.evidence, items=(entry.digest,)), live)
-    elif draft.provenance.is_verbatim(note.text):
+    elif draft.outside.sources.is_verbatim(note.text):
         draft.skip(VERBATIM, entry.where)
     else:
         draft.skip(
@@ -95,7 +93,9 @@ def _destination(draft: Draft, entry: PendingItem, item: CapturedFact) -> tuple[
         return (item.restores, item.section.strip("-# ") or FACTS), "record"
     if item.scope == "user":
         return (draft.layout.path("user", layout.USER_CANDIDATES), "Candidates"), "user"
-    is_entity = item.entity and not is_placeholder(item.entity) and not draft.provenance.is_source(item.entity)
+    is_entity = (
+        item.entity and not is_placeholder(item.entity) and not draft.provenance.citations.is_source(item.entity)
+    )
     if is_entity and (place := targets.entity(item.entity, entry.capture.entities)):
         return place, "entity"
     if item.scope == "agent":
@@ -120,8 +120,8 @@ def _is_restored(draft: Draft, item: CapturedFact) -> bool:
 def _fact(draft: Draft, entry: PendingItem, item: CapturedFact, place: Place) -> Fact:
     origin = item.origin or "observed"
     derived = is_source_derived(draft, entry)
-    if not derived and origin != "confirmed" and layout.is_steering(place[0]):
-        derived = draft.source_derived_texts.is_repeated_by(item.claim)
+    if not derived and origin != "confirmed":
+        derived = draft.outside.is_repeated_by(item.claim)
     if derived:
         origin = at_most(origin, "observed")
     globs = item.applies_to if layout.scope_of(place[0]) in ("project", "shared", "agents") else ""
@@ -130,7 +130,8 @@ def _fact(draft: Draft, entry: PendingItem, item: CapturedFact, place: Place) ->
         key=item.key,
         origin=origin,
         date=entry.day,
-        source=item.source or (item.entity if draft.provenance.is_source(item.entity) else entry.default_source),
+        source=item.source
+        or (item.entity if draft.provenance.citations.is_source(item.entity) else entry.default_source),
         stated_confidence=None if item.confidence == DEFAULT_CONFIDENCE[origin] else item.confidence,
         source_derived=derived,
         applies_to=globs,

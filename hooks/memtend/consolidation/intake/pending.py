@@ -8,7 +8,7 @@ from memtend.consolidation.draft import Draft
 from memtend.consolidation.intake.corrections import take_corrections
 from memtend.consolidation.intake.facts import take_fact, take_operation, take_skipped
 from memtend.consolidation.intake.records import take_commitment, take_loop, take_summary
-from memtend.consolidation.pending_item import PendingItem
+from memtend.consolidation.pending_item import PendingItem, is_source_derived
 from memtend.memory import layout, ledger
 from memtend.memory.captures.items import (
     CapturedCorrection,
@@ -16,11 +16,13 @@ from memtend.memory.captures.items import (
     Commitment,
     Loop,
     SkippedNote,
+    Sourced,
     Summary,
     TypedOperation,
 )
 from memtend.memory.captures.reader import RunLog, read_captures
 from memtend.memory.document import Document
+from memtend.safety.provenance import statement_of
 from memtend.safety.secrets.scanner import find_secrets
 from memtend.text.dates import date_in
 from memtend.text.quoting import code
@@ -41,6 +43,9 @@ class Intake:
             return
         entries = self.new_entries()
         self._has_run = True
+        for entry in entries:  # first, since a repeat may bear an earlier time than what it repeats
+            if isinstance(entry.item, Sourced) and is_source_derived(draft, entry):
+                draft.outside.add(statement_of(entry.item))
         for entry in entries:
             self._taken[entry.digest] = entry
             self._take(entry)
@@ -81,8 +86,10 @@ class Intake:
 
     def _entries(self, log: RunLog) -> Iterator[PendingItem]:
         for capture in log.captures:
-            if find_secrets(f"{capture.skill}\n{capture.agent}"):
-                capture = replace(capture, skill="", agent="")  # both would be copied into sources and paths
+            if find_secrets(f"{capture.skill}\n{capture.agent}\n{capture.source}"):
+                # They would be copied into sources and paths.
+                is_outside = self._draft.provenance.citations.read_outside(capture)
+                capture = replace(capture, skill="", agent="", source="tool:unnamed" if is_outside else "")
             if not capture.is_own:
                 day = capture.date or self._draft.today
                 yield from (PendingItem(capture, item, capture.digest_of(item), day) for item in capture.items)

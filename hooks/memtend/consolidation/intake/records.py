@@ -26,8 +26,8 @@ def take_summary(draft: Draft, entry: PendingItem, summary: Summary) -> None:
         draft.skip(refused, entry.where)
         return
     others = (replace(entry, item=item) for item in entry.capture.items)
-    used_sources = draft.provenance.of_session(entry.capture) or any(
-        is_source_derived(draft, other) for other in others
+    used_sources = any(is_source_derived(draft, other) for other in others) or draft.outside.is_repeated_by(
+        summary.text
     )
     path = draft.layout.path("episodic", f"sessions/{entry.day:%Y-%m}.md")
     if any(fact.date == entry.day for fact in draft.facts_around(path).saying(summary.text)):

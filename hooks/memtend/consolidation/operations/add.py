@@ -13,7 +13,6 @@ from memtend.matching.relate import Certainty, replaced_among
 from memtend.memory import layout
 from memtend.memory.facts.fact import Fact
 from memtend.memory.restamp import replace_fact_edit, with_fields
-from memtend.safety.provenance import says_source_derived
 from memtend.text.ends import without_end
 from memtend.text.quoting import code
 
@@ -67,7 +66,7 @@ def reinforce(draft: Draft, claim: Claim, live: Fact) -> Submission:
     fields: dict[str, object] = {}
     if new.date and live.touched and new.date > live.touched:
         fields |= {"last_touched": new.date, "flagged": None}
-    confirms = new.origin == "confirmed" and live.origin != "confirmed" and not says_source_derived(live)
+    confirms = new.origin == "confirmed" and live.origin != "confirmed" and not draft.provenance.is_source_derived(live)
     if confirms:
         fields |= {"confidence": None, "flagged": None}
     lines = with_fields(live, fields, "confirmed" if confirms else None)

@@ -17,7 +17,6 @@ from memtend.importing.kinds import StoreFile, is_instructions
 from memtend.importing.merging import Piece, merge, target_of
 from memtend.memory import layout
 from memtend.memory.document import Document
-from memtend.safety.provenance import names_a_source
 from memtend.safety.secrets.scanner import find_secrets
 from memtend.text.lines import decode, digest
 from memtend.text.quoting import code
@@ -83,7 +82,7 @@ def _import_file(draft: Draft, source: StoreFile, proposed: dict[str, list[str]]
         account.lines[ImportFate.SKIPPED] = size
         account.problems.append(problem)
         return account
-    converted = convert(source, draft.today)
+    converted = convert(source, draft.today, draft.outside)
     path = target_of(source, converted, draft.snapshot)
     known = AlreadyImported(draft.snapshot, path, proposed.get(path, ()))
     merged = merge(source, converted, path, draft.snapshot, known, draft.today)
@@ -151,7 +150,7 @@ def _operation(piece: Piece, account: Account) -> Operation:
         subject=(account.path, source, words, *([subject_of(piece.replaces)] if piece.replaces else [])),
         evidence=(f"{source}:{piece.blocks[0].line}",),
         concerns=tuple(_concerns(piece, account.path)),
-        source_derived=piece.is_source_derived or names_a_source(source),
+        source_derived=piece.is_source_derived,
     )
 
 
@@ -160,3 +159,7 @@ def _concerns(piece: Piece, path: str) -> Iterator[str]:
         yield "Memory has another value for this key, and the import cannot tell which is newer."
     if layout.scope_of(path) == "procedural":
         yield "It is a rule that no person confirmed."
+    unmarked = (block for block in piece.blocks if block.size and not (block.fact and block.fact.source_derived))
+    has_marked_header = any("source_derived: true" in block.lines for block in piece.blocks)
+    if layout.scope_of(path) == "semantic" and not has_marked_header and any(b.is_source_derived for b in unmarked):
+        yield "It is source-derived, and has no bracket that could say so."

@@ -38,7 +38,7 @@ def _retiring(draft: Draft, row: Row) -> Operation:
         return Operation(
             "prune", f"Drop a finished {noun} that {code(path)} already holds", (removal,), (row.path, *row.lines)
         )
-    is_derived = draft.provenance.is_source_derived(row.cells.get("source", ""))
+    is_derived = draft.provenance.leads_outside(row.cells.get("source", ""))
     fact = Fact(text, origin="observed", date=draft.today, source=row.path, source_derived=is_derived)
     edits = (removal, append_edit(path, f"{draft.today:%Y-%m}", fact_line(fact)))
     return Operation("prune", f"Move a finished {noun} to {code(path)}", edits, (path, *row.lines))

@@ -1,6 +1,7 @@
 """project/status.md shows the newest session summaries. Episodic memory keeps them all."""
 
 import re
+from itertools import islice
 
 from memtend.consolidation.draft import Draft
 from memtend.consolidation.operation import Operation
@@ -10,7 +11,6 @@ from memtend.memory.layout import STATUS_FILE
 from memtend.memory.restamp import replace_fact_edit
 from memtend.safety.hidden import find_hidden
 from memtend.safety.planted import find_planted
-from memtend.safety.provenance import says_source_derived
 from memtend.text.quoting import code
 
 SECTION = "Recent sessions"
@@ -25,7 +25,7 @@ def plan_status(draft: Draft) -> None:
     months = list(draft.snapshot.documents_under(folder))
     summaries = {_line(fact): fact for month in months for fact in month.live_facts if fact.section == SESSIONS}
     newest = sorted(summaries, key=lambda text: text[:10])[::-1]
-    wanted = [text for text in newest if _may_steer(summaries[text])][:SHOWN][::-1]
+    wanted = list(islice((text for text in newest if _may_steer(draft, summaries[text])), SHOWN))[::-1]
     path = draft.layout.path("project", STATUS_FILE)
     document = draft.snapshot.document(path)
     shown = [fact for fact in document.facts if fact.section == SECTION and _OURS.match(fact.text)] if document else []
@@ -41,12 +41,13 @@ def _line(summary: Fact) -> str:
     return f"{summary.date}: {summary.text}"
 
 
-def _may_steer(summary: Fact) -> bool:
+def _may_steer(draft: Draft, summary: Fact) -> bool:
     says_nothing = re.search(r"Extracted from [\d,]+ messages?\.$", summary.text)
     reads_as_dated_fact = "(" in summary.text and re.search(r"(?i)\(\s*\w+\s*[,;]\s*\d", summary.text)
     return not (
         says_nothing
-        or says_source_derived(summary)
+        or draft.provenance.is_source_derived(summary)
+        or draft.outside.is_repeated_by(summary.text)
         or reads_as_dated_fact
         or find_hidden(summary.text)
         or find_planted(summary.text)

@@ -19,7 +19,6 @@ from memtend.memory.edit import HEADER, Edit
 from memtend.memory.facts.fact import Fact, fact_line
 from memtend.memory.markdown.header import with_value
 from memtend.memory.restamp import nested_lines, replace_fact_edit, superseded_lines
-from memtend.safety.provenance import says_source_derived
 from memtend.text.lines import indent_of
 from memtend.text.links import WIKILINK
 from memtend.text.names import fold_key
@@ -184,6 +183,6 @@ def _concerns(draft: Draft, new: Fact, old: Fact) -> tuple[str, ...]:
         old = replace(old, origin="confirmed")
     if new.trust < old.trust:
         return (f"The new fact is {new.origin}, and the one that it replaces is {old.origin or 'written by hand'}.",)
-    if new.source_derived and not says_source_derived(old):
+    if new.source_derived and not draft.provenance.is_source_derived(old):
         return ("Source-derived material would replace a fact that is not.",)
     return ()

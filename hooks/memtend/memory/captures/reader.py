@@ -26,6 +26,7 @@ from memtend.memory.document import Document
 from memtend.memory.facts.reader import fault_from, parse_fact
 from memtend.memory.faults import Fault, Unreadable
 from memtend.memory.links import names_in
+from memtend.memory.sourcing import has_marked_header, sources_in_header
 from memtend.memory.state.tables import is_finished
 from memtend.text.dates import BadDate, date_in, find_date, parse_date
 from memtend.text.spelling import nearest
@@ -40,7 +41,7 @@ _LISTS: dict[str, tuple[type[Item], str]] = {
     "skipped": (SkippedNote, "text"),
 }
 _VOCABULARY = Vocabulary(
-    collections=frozenset({*_LISTS, "loops", "opened", "closed", "entities", "tags"}),
+    collections=frozenset({*_LISTS, "loops", "opened", "closed", "entities", "tags", "sources"}),
     texts=frozenset(
         "summary claim text fact value query delta what_i_did what_you_wanted what loop source supersedes "
         "from to applies_to".split()
@@ -114,10 +115,16 @@ def _read_block(document: Document, heading: Line, lines: list[Line], faults: li
         trigger=values.get("trigger", ""),
         agent=values.get("agent") or document.header.text("agent"),
         entities=tuple(name for name in _listed(values.get("entities", [])) if isinstance(name, str)),
-        source_derived=values.get("source_derived", "").lower() in ("true", "yes"),
+        source_derived=values.get("source_derived", "").lower() in ("true", "yes") or has_marked_header(document),
+        source=", ".join(_sources(values) or sources_in_header(document)),
         path=document.path,
         line=heading.number,
     )
+
+
+def _sources(values: dict[str, Any]) -> list[str]:
+    given = [values.get("source", ""), *_listed(values.get("sources", []))]
+    return [source for source in given if isinstance(source, str) and not _NOTHING.fullmatch(source)]
 
 
 def _skill_and_time(heading: str, document: Document) -> tuple[str, dt.datetime | None]:
@@ -178,7 +185,7 @@ def _item(model: type[Item], text_key: str, entry: Any, line: int, **extra: obje
             model, extra = Loop, {"is_closed": True}  # which closes a row of any table
     elif model is CapturedFact and isinstance(entry, str) and (fact := parse_fact(f"- {entry}")):
         values = {"claim": fact.text, "key": fact.key, "origin": fact.origin, "source": fact.source}
-        values["confidence"] = fact.stated_confidence
+        values |= {"confidence": fact.stated_confidence, "source_derived": fact.source_derived}
     else:
         values = {text_key: entry}
     try:

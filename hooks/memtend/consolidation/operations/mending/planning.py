@@ -88,7 +88,7 @@ def _following(draft: Draft, passage: FactLines) -> Operation | None:
     edit = superseding(passage.keeping(mends), _document(draft, fact.path), draft.today)
     subject = (subject_of(fact), *(mention.replacement for mention in mends))
     title = f"Follow a rename in {code(fact.path)}"
-    is_derived = bool(draft.provenance.of_fact(fact))
+    is_derived = draft.provenance.is_source_derived(fact)
     return Operation("supersede", title, (edit,), subject, evidence_for(mends), source_derived=is_derived)
 
 

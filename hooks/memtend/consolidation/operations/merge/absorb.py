@@ -10,14 +10,19 @@ from memtend.memory.document import Document
 from memtend.memory.edit import Edit
 from memtend.memory.facts.fact import Fact
 from memtend.memory.facts.reader import BULLET
-from memtend.memory.restamp import nested_lines, replace_fact_edit, superseded_lines
+from memtend.memory.restamp import nested_lines, replace_fact_edit, superseded_lines, with_fields, with_suffix
+from memtend.memory.sourcing import SOURCE_FIELDS
+from memtend.safety.provenance import Prose, Provenance
 from memtend.text.names import stem_of
 
 _NOTES = "Notes"
 
 
-def absorb_edits(kept: Document, gone: Document, today: date) -> list[Edit]:
-    edits = list(header_edits(kept, gone))
+def absorb_edits(kept: Document, gone: Document, today: date, provenance: Provenance) -> list[Edit]:
+    """A header that says its file is from outside does not move, so each fact that it covered gets its own mark."""
+    is_outside = provenance.is_source_derived(Prose(gone.path))
+    gone = _with_marks(gone, provenance, today) if is_outside else gone
+    edits = list(header_edits(kept, gone, left_behind=SOURCE_FIELDS if is_outside else ()))
     rewritten: dict[Fact, tuple[str, ...]] = {
         fact: ()
         for fact in gone.facts
@@ -35,6 +40,17 @@ def absorb_edits(kept: Document, gone: Document, today: date) -> list[Edit]:
             Edit(kept.path, _NOTES, add=("", f"The merged file {stem_of(gone.path)} had {'; '.join(values)}."))
         )
     return edits
+
+
+def _with_marks(document: Document, provenance: Provenance, today: date) -> Document:
+    lines = list(document.lines)
+    for fact in filter(provenance.is_source_derived, document.facts):
+        marked = with_fields(fact, {"source_derived": "true"})
+        if not fact.origin:
+            bracket = f" (observed, {document.header.date('date') or today}, source_derived: true)"
+            marked = with_suffix(fact.lines, bracket) if fact.is_live else fact.lines
+        lines[fact.line - 1 : fact.line - 1 + len(fact.lines)] = marked
+    return Document(document.path, "\n".join(lines).encode())
 
 
 def key_clashes(kept: Document, gone: Document) -> list[tuple[Fact, Fact]]:

@@ -1,6 +1,6 @@
 """The edits by which one entity's file gains another's header fields, and its name as an alias."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from memtend.matching.sameness import same_fact
 from memtend.memory.document import Document
@@ -13,14 +13,14 @@ _LISTS = ("aliases", "relationships", "sources", "tags")
 _ABOUT_THE_FILE = "type origin confidence last_touched date created budget_chars retention_until name title".split()
 
 
-def header_edits(kept: Document, gone: Document) -> Iterator[Edit]:
-    for key in _LISTS:
+def header_edits(kept: Document, gone: Document, left_behind: Collection[str] = ()) -> Iterator[Edit]:
+    for key in (key for key in _LISTS if key not in left_behind):
         offered = [*(_names(kept, gone) if key == "aliases" else []), *_values(gone, key)]
         present = _values(kept, key)
         if new := [value for value in dict.fromkeys(offered) if value not in present]:
             yield _extending(kept, key, new)
     for key in _single_keys(gone):
-        if not kept.header.fields.get(key):
+        if not kept.header.fields.get(key) and key not in left_behind:
             yield Edit(kept.path, HEADER, _field_lines(kept, key), _field_lines(gone, key))
 
 

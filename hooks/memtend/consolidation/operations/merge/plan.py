@@ -13,6 +13,8 @@ from memtend.memory.document import Document
 from memtend.memory.edit import Edit, StaleEdit
 from memtend.memory.facts.trust import TRUST, origin_named
 from memtend.memory.links import LinkIndex
+from memtend.safety.outside_texts import prose_of, sentences_in
+from memtend.safety.provenance import Prose, Provenance
 from memtend.text.quoting import code
 
 
@@ -86,16 +88,24 @@ def _bare(match: Match) -> Operation:
 
 
 def _joining(draft: Draft, operation: Operation, kept: Document, gone: Document, links: LinkIndex) -> Operation:
-    gains: list[Edit] = absorb_edits(kept, gone, draft.today)
+    provenance = Provenance(draft.snapshot)
+    gains: list[Edit] = absorb_edits(kept, gone, draft.today, provenance)
     joined = draft.snapshot.with_edits(gains).document(kept.path)
     assert joined
     archived = draft.snapshot.document(draft.layout.archive_of(gone.path))
     retiring = archive.archive_file_edits(gone, draft.layout, archived, draft.today, f"merged into {code(kept.path)}")
     edits = (*gains, *redirect_edits(joined, links, {gone.path}, kept.path), *retiring)
-    return replace(operation, edits=edits, concerns=(*operation.concerns, *_concerns(kept, gone)))
+    concerns = (*operation.concerns, *_concerns(kept, gone, provenance))
+    is_source_derived = provenance.is_source_derived(Prose(gone.path))
+    return replace(operation, edits=edits, concerns=concerns, source_derived=is_source_derived)
 
 
-def _concerns(kept: Document, gone: Document) -> Iterator[str]:
+def _concerns(kept: Document, gone: Document, provenance: Provenance) -> Iterator[str]:
+    is_kept_outside, is_gone_outside = (provenance.is_source_derived(Prose(each.path)) for each in (kept, gone))
+    if is_gone_outside and not is_kept_outside and any(map(sentences_in, prose_of(gone).values())):
+        yield "Source-derived prose would move to a file that is not marked, where an agent can be given it."
+    if is_kept_outside and not is_gone_outside:
+        yield "Your own lines would move to a file that is source-derived, and `boot` would leave them out."
     if key_clashes(kept, gone):
         yield "The two give different values for one key; the newer would stay live."
     ours, theirs = (origin_named(document.header.text("origin")) or "observed" for document in (kept, gone))

@@ -58,7 +58,7 @@ def _passing_the_guards(draft: Draft) -> Iterator[Correction]:
     for correction in unheld_corrections(draft):
         if not correction.lesson:
             continue
-        is_confirmed = correction.origin in (None, "confirmed") and not draft.provenance.of_correction(correction)
+        is_confirmed = correction.origin in (None, "confirmed") and not draft.provenance.is_source_derived(correction)
         refused = refusal(
             draft, correction.lesson, "correction", correction.entity, correction.skill, confirmed=is_confirmed
         )
@@ -73,15 +73,15 @@ def _passing_the_guards(draft: Draft) -> Iterator[Correction]:
 
 
 def _is_source_derived(draft: Draft, correction: Correction) -> bool:
-    if draft.provenance.of_correction(correction):
-        draft.source_derived_texts.add(correction.lesson)
+    if draft.provenance.is_source_derived(correction):
+        draft.outside.add(correction.lesson)
         return True
-    return correction.origin not in (None, "confirmed") and draft.source_derived_texts.is_repeated_by(correction.lesson)
+    return correction.origin not in (None, "confirmed") and draft.outside.is_repeated_by(correction.lesson)
 
 
 def _promote_facts(draft: Draft, group: Group) -> Iterator[tuple[list[Correction], Submission, str]]:
     for correction in group.lessons:
-        is_entity = correction.entity and not draft.provenance.is_source(correction.entity)
+        is_entity = correction.entity and not draft.provenance.citations.is_source(correction.entity)
         place = (draft.targets.entity(correction.entity) if is_entity else None) or draft.targets.project("Corrections")
         claim = _with_clues(claim_of(draft, [correction], correction.lesson, place, group.source_derived), correction)
         is_bare_value = not (correction.delta or correction.new_value) and len(correction.lesson.split()) <= 2
