@@ -24,7 +24,6 @@ from memtend.memory.captures.items import CapturedCorrection, CapturedFact, Type
 from memtend.memory.snapshot import Snapshot
 from memtend.memory.state.corrections import Correction
 from memtend.memory.state.tags import parse_tags
-from memtend.safety.provenance import says_source_derived
 
 
 class Agenda:
@@ -71,7 +70,7 @@ class Agenda:
         for new in stated:
             known.twin_of(new)  # reads the file of the entity that it is about
         facts = [entry.fact for entry in (*stated, *known.entries()) if entry.home != USER]
-        trusted = [fact for fact in facts if not says_source_derived(fact)]
+        trusted = [fact for fact in facts if not self._draft.provenance.is_source_derived(fact)]
         texts = {text for fact in trusted for text in (fact.text, without_subject(fact.text, fact.path))}
         return texts | {correction.lesson for correction in self._corrections}
 
