@@ -11,6 +11,7 @@ from memtend.text.links import listed_file
 # A prompt, such as a command or a skill, is read only when it is called. It is checked, and never edited.
 AgentFileKind = Literal["instructions", "memory", "prompt"]
 
+TEAM_FILE = "AGENTS.md"
 INDEX = "MEMORY.md"
 ALWAYS_LOADED = tuple(row.always_loaded for row in ROWS.values() if row.always_loaded)
 _TEXT = (".md", ".mdc", ".markdown", ".txt", ".kmem")
@@ -45,6 +46,14 @@ def is_agent_file(path: str, files: Container[str]) -> bool:
 def can_be_tended(path: str) -> bool:
     """Whether it is prose. An agent may also pull in code or settings, which are never edited."""
     return path.lower().endswith(_TEXT) or ("rules" in path and kind_of(path) == "instructions")
+
+
+def is_published_rule(path: str) -> bool:
+    """Whether it has the name of a path rule that `publish` writes."""
+    if "/memtend-" not in path:
+        return False
+    shapes = (row.path_rules.file.split("{}") for row in ROWS.values() if row.path_rules)
+    return any(path.startswith(start) and path.endswith(end) for start, end in shapes)
 
 
 def may_lead_to_agent_files(link: str) -> bool:

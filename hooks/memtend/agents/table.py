@@ -12,6 +12,23 @@ class LoadLimit(NamedTuple):
     agent: str = ""  # the row's title, filled in by `load_limits`
 
 
+class OwnFile(NamedTuple):
+    """What an agent loads at the root, if that is not simply AGENTS.md."""
+
+    names: tuple[str, ...]
+    falls_back: bool = False  # to AGENTS.md, when it finds none of them
+    imports: bool = False  # `@AGENTS.md` in one of them works
+    settings: str = ""  # shows that the agent is in use, and may name AGENTS.md as a file to load
+
+
+class PathRules(NamedTuple):
+    """Files that an agent loads only while it works on certain paths."""
+
+    file: str
+    header: str  # has the globs as `{list}` in YAML, or as `{commas}`
+    settings: tuple[str, ...]  # where `connect` leaves its mark
+
+
 class Row(NamedTuple):
     """Patterns are regular expressions for the end of a path."""
 
@@ -26,6 +43,8 @@ class Row(NamedTuple):
     limits: tuple[tuple[str, tuple[LoadLimit, ...]], ...] = ()
     chain: tuple[tuple[str, ...], LoadLimit] | None = None  # the first of these in each folder, under one limit
     entry_limits: tuple[str, int, int] | None = None  # files of `key :: text` lines, and the characters kept of each
+    own_file: OwnFile | None = None
+    path_rules: PathRules | None = None
 
 
 TEXT = r".*\.(?i:md|mdc|markdown|txt|kmem)"
@@ -44,6 +63,10 @@ ROWS = {
         prompt=r"\.claude/(?:commands|skills)/.*",
         always_loaded="CLAUDE.md",
         homes=(".claude",),
+        own_file=OwnFile(("CLAUDE.md", ".claude/CLAUDE.md"), falls_back=True, imports=True),
+        path_rules=PathRules(
+            ".claude/rules/memtend-{}.md", "paths:{list}", (".claude/settings.json", ".claude/settings.local.json")
+        ),
         limits=(
             (
                 r"MEMORY\.md",
@@ -57,6 +80,7 @@ ROWS = {
         "codex",
         memory=rf"\.codex/memories/{TEXT}",
         homes=(".codex",),
+        own_file=OwnFile(("AGENTS.override.md",), falls_back=True),
         limits=((r"\.codex/.*", ()),),
         chain=(("AGENTS.override.md", "AGENTS.md"), LoadLimit(32 * 1024, "bytes")),
     ),
@@ -66,9 +90,19 @@ ROWS = {
         instructions=rf"GEMINI{_MD}",
         memory=rf"\.gemini/tmp/[^/]+/memory/{TEXT}",
         always_loaded="GEMINI.md",
+        own_file=OwnFile(("GEMINI.md",), imports=True, settings=".gemini/settings.json"),
         limits=((r"\.gemini/.*", ()),),
     ),
-    "cursor": Row("Cursor", "cursor", rf"\.cursor/rules[^/]*/{TEXT}|[^/]*\.mdc", homes=(".cursor",), globs=("*.mdc",)),
+    "cursor": Row(
+        "Cursor",
+        "cursor",
+        rf"\.cursor/rules[^/]*/{TEXT}|[^/]*\.mdc",
+        homes=(".cursor",),
+        globs=("*.mdc",),
+        path_rules=PathRules(
+            ".cursor/rules/memtend-{}.mdc", "description:\nglobs: {commas}\nalwaysApply: false", (".cursor/hooks.json",)
+        ),
+    ),
     "cline": Row(
         "Cline",
         "cline",
@@ -110,9 +144,13 @@ ROWS = {
     "basic-memory": Row("basic-memory", "basic_memory"),
     "copilot": Row(
         "Copilot",
+        "copilot",
         instructions=rf"copilot-instructions\.md|\.github/instructions/{TEXT}",
         homes=(".github",),
         globs=("*copilot-instructions.md",),
+        path_rules=PathRules(
+            ".github/instructions/memtend-{}.instructions.md", 'applyTo: "{commas}"', (".github/hooks/memtend.json",)
+        ),
     ),
     "amazonq": Row("Amazon Q", instructions=rf"\.amazonq/rules/{TEXT}"),
     "augment": Row("Augment", instructions=rf"\.augment/rules/{TEXT}"),

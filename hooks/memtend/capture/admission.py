@@ -1,7 +1,7 @@
 """Decide, for everything that one call offers, what is saved and why the rest is not."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from memtend.capture.guards import TextKind, screen, screen_guess, skip
 from memtend.capture.known import PROJECT, USER, Known, KnownFact
@@ -22,6 +22,7 @@ from memtend.safety.outside_texts import SourceFiles
 from memtend.safety.provenance import Provenance
 from memtend.safety.secrets.scanner import find_secrets
 from memtend.text.names import slug
+from memtend.text.path_globs import with_globs
 
 MOST_OPERATIONS = 16
 _URGENT = ("append_correction", "remove_memory")
@@ -32,7 +33,7 @@ class Admission:
     saved: list[Item] = field(default_factory=list)
     skipped: list[Skip] = field(default_factory=list)
     echoes: list[Item] = field(default_factory=list)
-    """Skipped, but consolidation acts on them: restatements reinforce, team mandates are listed."""
+    """Skipped, but consolidation acts on them: restatements reinforce, team rules are proposed for AGENTS.md."""
 
 
 class Gatekeeper:
@@ -119,7 +120,8 @@ class Gatekeeper:
         if new is None or new.home == USER or new.trust < TRUST["observed"]:
             return []
         if refusal.reason is Reason.POLICY_BELONGS_IN_DOCS:
-            return [note_of(refusal)]
+            globs = item.applies_to if isinstance(item, CapturedFact) else ""
+            return [note_of(replace(refusal, text=with_globs(refusal.text, globs)))]
         twin = self._known.twin_of(new) if refusal.reason is Reason.DUPLICATE else None
         if twin is None or not twin.is_stored:
             return []

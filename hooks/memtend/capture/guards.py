@@ -68,7 +68,7 @@ def screen_guess(text: str) -> Skip | None:
 def skip(reason: Reason, text: str, duplicate_of: str | None = None) -> Skip:
     """A skip whose text is masked, on one line and short."""
     line = " ".join(mask_secrets(text).split())
-    if len(line) > _LONGEST_SKIP_TEXT and reason is not Reason.DUPLICATE:
+    if len(line) > _LONGEST_SKIP_TEXT and reason not in (Reason.DUPLICATE, Reason.POLICY_BELONGS_IN_DOCS):
         line = line[: _LONGEST_SKIP_TEXT - 1] + "…"
     return Skip(reason, line, duplicate_of)
 

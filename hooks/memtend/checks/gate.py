@@ -26,7 +26,7 @@ def check_change(
     findings = list(_check_any_file(change, only))
     if agents_own := [path[1:] for path in paths if layout.is_in_repository(path)]:
         approved = approved_for_agents(change, only)
-        around = Change(_repository_of(before) if before else None, _repository_of(after), agents_own, approved)
+        around = Change(before.whole_repository() if before else None, after.whole_repository(), agents_own, approved)
         found = check_agent_files(around, only, budgets_of(after.document(layout.CONFIG)))
         findings += (replace(finding, path=layout.in_repository(finding.path)) for finding in found)
     if "budget" in only:
@@ -62,6 +62,11 @@ def check_agent_files(change: Change, only: Collection[str], budgets: "Budgets |
         from memtend.checks.steering import check_steering_text
 
         findings += ratcheted(change, check_steering_text)
+    if any(b"memtend:" in document.raw for document in change.new):
+        from memtend.checks.published import check_block_edits, check_markers
+
+        findings += ratcheted(change, check_markers) if "schema" in only else ()
+        findings += check_block_edits(change) if "policy" in only else ()
     return in_order(without_waived(findings, change.after))
 
 
@@ -86,14 +91,6 @@ def budgets_of(config: Document | None) -> "Budgets":
     from memtend.memory.config.reader import read_config
 
     return read_config(config)[0].budgets
-
-
-def _repository_of(snapshot: Snapshot) -> Snapshot:
-    """The whole repository, with the snapshot's edits of agents' own files."""
-    files = snapshot.repository.files if snapshot.repository else Snapshot({})
-    return files.with_changes(
-        {path[1:]: raw for path, raw in snapshot.changes.items() if layout.is_in_repository(path)}
-    )
 
 
 def _check_any_file(change: Change, only: Collection[str]) -> Iterator[Finding]:

@@ -27,7 +27,9 @@ class Usage:
         return self.size >= self.limit * _NEAR
 
 
-def judged(usage: Usage, earlier_size: int | None, approved_growth: int = 0) -> Iterator[Finding]:
+def judged(
+    usage: Usage, earlier_size: int | None, approved_growth: int = 0, published_growth: int = 0
+) -> Iterator[Finding]:
     """`earlier_size` is None when there is nothing to compare with."""
     amount = f"{usage.size:,} {usage.unit}"
     if usage.size <= usage.limit:
@@ -41,5 +43,7 @@ def judged(usage: Usage, earlier_size: int | None, approved_growth: int = 0) -> 
         yield finding.as_warning("not growing")
     elif usage.size - approved_growth <= max(usage.limit, earlier_size or 0):
         yield finding.as_warning("through an approved proposal")
+    elif usage.size - approved_growth - published_growth <= max(usage.limit, earlier_size or 0):
+        yield finding.as_warning("through the published block, which `budgets.block_tokens` limits")
     else:
         yield finding

@@ -2,10 +2,10 @@
 
 import posixpath
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from memtend.agents.agent_files import ends_in, load_limits
-from memtend.agents.table import ROWS, LoadLimit
+from memtend.agents.table import ROWS, LoadLimit, Row
 from memtend.checks.change import Change
 from memtend.checks.finding import Finding
 from memtend.checks.limits import Usage, judged
@@ -43,6 +43,11 @@ def first_line_cut(document: Document, files: Snapshot, share: float = 1.0) -> t
     limits = load_limits(document.path.removeprefix("/"), files)
     cuts = ((first_line_past(_sizes(document, limit.unit), int(limit.size * share)), limit) for limit in limits)
     return min((cut for cut in cuts if cut[0]), key=lambda cut: cut[0], default=None)
+
+
+def first_line_unread(document: Document, agent: Row) -> int:
+    """Of a file that the agent loads at the root; 0 if it reads all of it."""
+    return first_line_past(_sizes(document, agent.chain[1].unit), agent.chain[1].size) if agent.chain else 0
 
 
 def _sizes(document: Document, unit: str) -> list[int]:
@@ -88,7 +93,13 @@ def _judged_chain(change: Change, chain: list[Document], limit: LoadLimit, *, is
     if sizes and usage.is_near_or_over and (is_own or usage.line):
         earlier = [change.earlier(document) for document in chain]
         earlier_size = sum(sum(_sizes(document, "bytes")) for document in earlier if document)
-        yield from judged(usage, earlier_size if change.has_baseline else None, _approved_size(change, chain, "bytes"))
+        approved, published = _approved_size(change, chain, "bytes"), _published_size(chain) - _published_size(earlier)
+        yield from judged(usage, earlier_size if change.has_baseline else None, approved, max(published, 0))
+
+
+def _published_size(documents: Iterable[Document | None]) -> int:
+    blocks = ((document, block) for document in documents if document for block in document.outline.blocks)
+    return sum(sum(_sizes(document, "bytes")[max(block.start - 1, 0) : block.stop]) for document, block in blocks)
 
 
 def _chain(snapshot: Snapshot, folder: str, names: tuple[str, ...]) -> list[Document]:

@@ -15,11 +15,13 @@ _REMOVED = "\0"
 
 
 def body_lines(document: Document) -> list[str]:
-    """What counts of each line, with its line end. The header and comments count for nothing."""
+    """What counts of each line, with its line end. The header, comments and a published block count for nothing."""
     start = document.body_start
     lines = [f"{line}\n" for line in document.lines[start:]]
     if any("<!--" in line for line in lines):
         lines = _without_comments(document, lines)
+        for block in document.outline.blocks:
+            lines[block.start - start : block.stop - start] = [""] * len(block)
     if lines and not document.text.endswith("\n"):
         lines[-1] = lines[-1].removesuffix("\n")
     return [""] * start + lines

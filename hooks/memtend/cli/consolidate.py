@@ -48,7 +48,9 @@ def report(result: RunResult, prefix: str, *, as_json: bool = False, dry_run: bo
     else:
         not_committed = "Written, but not committed: git ignores these files."
         written = f"Committed {result.commit[:7]}." if result.commit else not_committed
-        say(f"{written} Changelog: {prefix}{layout.changelog_path(plan.today)}")
+        say(written if plan.is_empty else f"{written} Changelog: {prefix}{layout.changelog_path(plan.today)}")
+        if refreshed := [path[1:] for path in result.run.changes if layout.is_in_repository(path)]:
+            say(f"Refreshed the memory published in {', '.join(refreshed)}.")
     if result.backup.commit:
         say(f"Backed up to the branch {BRANCH}.")
     waiting = len(plan.after.queue.having("pending"))

@@ -23,6 +23,7 @@ GROUPS = {
         "init": "add the instance, hook config and workflows to this repository",
         "import": "bring in the memory that your agents already have",
         "connect": "wire an agent to boot from memory and capture its sessions",
+        "publish": "keep a block of memory in AGENTS.md, for agents that run no hook",
         "doctor": "diagnose hooks, workflows, forge settings and endpoints",
     },
     "Capture": {

@@ -6,7 +6,7 @@ from datetime import date
 
 from memtend.adapters.git.editor import edited
 from memtend.adapters.store.workspace import Workspace
-from memtend.cli.output import say, say_diff, say_json
+from memtend.cli.output import note, say, say_diff, say_json
 from memtend.commands.decide import decide
 from memtend.errors import MemtendError
 from memtend.memory import layout
@@ -78,7 +78,11 @@ def show_edited(workspace: Workspace, approval: Decision) -> None:
 def carry_out(
     workspace: Workspace, decisions: Sequence[Decision], today: date, *, dry_run: bool = False, as_json: bool = False
 ) -> None:
-    commit = decide(workspace, decisions, today, dry_run=dry_run) if decisions else None
+    commit = (
+        decide(workspace, decisions, today, dry_run=dry_run, warn=lambda text: note(f"warning: {text}", "yellow"))
+        if decisions
+        else None
+    )
     verdicts = {
         verdict: [d.proposal.id for d in decisions if d.approves == (verdict == "approved")]
         for verdict in ("approved", "rejected")

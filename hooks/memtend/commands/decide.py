@@ -1,10 +1,11 @@
 """`review`, `approve` and `reject`: find proposals, and commit what a person decided."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import date
 
 from memtend.adapters.store.transaction import transaction
 from memtend.adapters.store.workspace import Workspace
+from memtend.commands.publish.refresh import with_refresh
 from memtend.consolidation.settle import settle_edits
 from memtend.errors import MemtendError
 from memtend.memory import layout
@@ -39,7 +40,14 @@ def find(workspace: Workspace, snapshot: Snapshot, name: str, today: date) -> Pr
     raise MemtendError(f"no one proposal has the ID {name!r}", f"{hint}`memtend review` lists them.")
 
 
-def decide(workspace: Workspace, decisions: Sequence[Decision], today: date, *, dry_run: bool = False) -> str | None:
+def decide(
+    workspace: Workspace,
+    decisions: Sequence[Decision],
+    today: date,
+    *,
+    dry_run: bool = False,
+    warn: Callable[[str], None] = lambda _: None,
+) -> str | None:
     """All of the decisions in one commit, or none of them. There is no commit when only ignored files change."""
     with transaction(workspace) as writer:
         before = after = workspace.snapshot()
@@ -49,7 +57,8 @@ def decide(workspace: Workspace, decisions: Sequence[Decision], today: date, *, 
                 raise MemtendError(f"{decision.proposal.id} has changed since it was shown", "Review it again.")
             after = _decided(workspace, after, decision, today)
         after = after.with_edits(edit for edit, _ in settle_edits(after, today))
-        return None if dry_run else writer.commit(before, after.changes_since(before), _message(decisions, before))
+        changes = with_refresh(workspace, before, after.changes_since(before), today, warn)
+        return None if dry_run else writer.commit(before, changes, _message(decisions, before))
 
 
 def _all(snapshot: Snapshot, today: date) -> dict[str, Proposal]:

@@ -13,6 +13,7 @@ from memtend.checks.change import Change
 from memtend.checks.finding import ALL, Finding
 from memtend.checks.gate import check_agent_files
 from memtend.commands.check.run import check
+from memtend.commands.publish.refresh import with_refresh
 from memtend.consolidation.draft import Draft
 from memtend.consolidation.operation import Plan
 from memtend.consolidation.operations.imports import Account, plan_import
@@ -70,7 +71,9 @@ def import_stores(
         with transaction(workspace) as writer:
             plan, accounts = _plan(workspace.snapshot(), day, stores, sources)
             if changes := plan.after.changes_since(plan.before):
-                commit = writer.commit(plan.before, changes, _message(plan, changes))
+                commit = writer.commit(
+                    plan.before, with_refresh(workspace, plan.before, changes, day), _message(plan, changes)
+                )
     remaining = iter(accounts)
     grouped = tuple((store, tuple(next(remaining) for _ in own)) for store, own in zip(stores, by_store, strict=True))
     proposals = tuple(proposal.id for proposal in plan.proposals)

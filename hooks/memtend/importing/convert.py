@@ -16,6 +16,7 @@ from memtend.memory.facts.trust import at_most
 from memtend.memory.faults import Unreadable
 from memtend.memory.markdown.header import yaml_value
 from memtend.memory.markdown.yaml_text import load_yaml
+from memtend.memory.published import without_blocks
 from memtend.memory.restamp import with_fields, with_suffix
 from memtend.safety.citations import names_outside
 from memtend.safety.outside_texts import OutsideTexts
@@ -55,6 +56,7 @@ class Converted:
 
 def convert(source: StoreFile, today: date, outside: OutsideTexts) -> Converted:
     original = Document(source.shown, decode(source.raw).replace("\0", "").encode(errors="replace"))
+    original = Document(source.shown, without_blocks(original) or b"")
     safe, withheld = _without_secrets(original)
     document = with_entries_as_bullets(safe) if has_entries(safe) or _is_one_entry(source, safe) else safe
     blocks = [block for block in blocks_of(document) if block.size or not source.is_personal_part]

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from memtend.memory import layout
 from memtend.memory.document import Document
 from memtend.memory.facts.reader import BULLET
+from memtend.memory.markdown.outline import heading_in
 from memtend.memory.neighbours import Neighbours, locate
 from memtend.text.lines import decode, is_editable, splice
 
@@ -90,12 +91,27 @@ def place(document: Document | None, edit: Edit) -> Placement:
 
 
 def _among_neighbours(document: Document, edit: Edit) -> Placement:
+    if joined := _in_section_it_opens(document, edit):
+        return joined
     if edit.preamble:
         raise StaleEdit(edit.path, "the file that the edit creates is there already")
     start = locate(document.lines, edit.remove, edit.near)
     if start is None:
         raise StaleEdit(edit.path, "the lines that the edit was made for have changed")
     return Placement(start, start + len(edit.remove), edit.add)
+
+
+def _in_section_it_opens(document: Document, edit: Edit) -> Placement | None:
+    """Two waiting edits may each open the same section. The later one joins it."""
+    added = [line for line in edit.add if line]
+    heading = heading_in(added[0]) if len(added) > 1 and not edit.remove else None
+    found = document.outline.section(heading.title) if heading else None
+    if not found or found[0].level == 1:
+        return None
+    stop = found[1]
+    while stop > found[0].stop and not document.outline.visible[stop - 1].strip():
+        stop -= 1
+    return Placement(stop, stop, tuple(added[1:]))
 
 
 def _find(document: Document, edit: Edit) -> int:

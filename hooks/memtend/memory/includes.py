@@ -56,6 +56,11 @@ def included_files(tree: LinkedFiles) -> set[str]:
     return {path for path in paths if not agent_files.is_agent_file(path, tree) and path in tree.files}
 
 
+def leads_to(tree: LinkedFiles, starts: Iterable[str], wanted: set[str]) -> bool:
+    """Whether one of these files pulls in one of those, which need not exist yet."""
+    return any(wanted.intersection(_targets(tree, path)) for path in _reached_from(tree, starts))
+
+
 def _reached_from(tree: LinkedFiles, starts: Iterable[str]) -> set[str]:
     """These files, and all that they pull in or link to inside the repository, however indirectly."""
     reached: set[str] = set()

@@ -46,6 +46,10 @@ class Repository:
         """All of its files, by path from the root."""
         return self._loaded[1].files
 
+    @property
+    def tree(self) -> LinkedFiles:
+        return self._loaded[1]
+
     def tended(self, exclude: tuple[str, ...]) -> Tended:
         if exclude not in self._tended:
             tree = self._loaded[1]
@@ -58,6 +62,9 @@ class Repository:
         """Whether nothing is at this path, and a file there would be memory, never an instruction."""
         tree = self._loaded[1]
         return path not in tree and agent_files.kind_of(path, tree) == "memory" and not is_excluded(path, exclude)
+
+    def lacks_team_file(self, exclude: tuple[str, ...]) -> bool:
+        return agent_files.TEAM_FILE not in self.tree and not is_excluded(agent_files.TEAM_FILE, exclude)
 
     @cached_property
     def _loaded(self) -> tuple[str | None, LinkedFiles]:
@@ -79,7 +86,8 @@ def agents_text_in(tree: LinkedFiles, prefixes: Collection[str], exclude: Collec
     return sorted(
         path
         for path in reached - excluded
-        if agent_files.can_be_tended(path) and not any(layout.is_in_instance(path, prefix) for prefix in prefixes)
+        if agent_files.can_be_tended(path) and not agent_files.is_published_rule(path)
+        if not any(layout.is_in_instance(path, prefix) for prefix in prefixes)
     )
 
 

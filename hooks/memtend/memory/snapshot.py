@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from memtend.agents.agent_files import TEAM_FILE
 from memtend.memory import layout
 from memtend.memory.document import Document
 from memtend.memory.layout import Layout, Scope
@@ -123,11 +124,20 @@ class Snapshot:
         return self.with_changes(changes)
 
     def may_edit(self, path: str) -> bool:
-        """Whether it is an agent's file that this instance tends, or would be as a new topic beside a tended index."""
+        """Whether it is an agent's file that this instance tends, or would be as a new AGENTS.md or topic."""
         if path in self._editable or self.repository is None:
             return path in self._editable
+        if path[1:] == TEAM_FILE:
+            return self.repository.lacks_team_file(self.config.tend.exclude)
         is_beside_index = f"{path.rpartition('/')[0]}/MEMORY.md" in self._editable
         return is_beside_index and self.repository.has_room_for_topic(path[1:], self.config.tend.exclude)
+
+    def whole_repository(self) -> "Snapshot":
+        """By path from the root, with this snapshot's edits of agents' own files."""
+        files = self.repository.files if self.repository else Snapshot({})
+        return files.with_changes(
+            {path[1:]: raw for path, raw in self.changes.items() if layout.is_in_repository(path)}
+        )
 
     def changes_since(self, earlier: "Snapshot") -> dict[str, bytes | None]:
         """What differs from a snapshot that this one was made from."""

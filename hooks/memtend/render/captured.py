@@ -22,7 +22,7 @@ _EXPLANATIONS = {
     Reason.SECRET: "Memory is committed and shown to agents. Say where it is kept, not what it is.",
     Reason.TOO_SPECIFIC: "Output, code and one-off names go stale. Save the lesson in a sentence.",
     Reason.IN_PROGRESS: "This is the state of a task, not something that lasts.",
-    Reason.POLICY_BELONGS_IN_DOCS: "A rule for the whole team belongs in AGENTS.md; the next changelog lists it.",
+    Reason.POLICY_BELONGS_IN_DOCS: "A rule for the whole team belongs in AGENTS.md; the next run proposes it there.",
     Reason.OUT_OF_SCOPE: "This is not about the project. For a preference, use `memtend remember --scope user`.",
     Reason.SELF_REFERENTIAL: "This is about memory itself. Save the underlying fact instead.",
 }

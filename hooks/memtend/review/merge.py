@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 
+from memtend.memory import layout
+from memtend.memory.published import with_blocks_of
 from memtend.memory.snapshot import Snapshot
 
 
@@ -27,10 +29,17 @@ def merged(ancestor: Snapshot, ours: Snapshot, theirs: Snapshot, paths: Iterable
     changes = {}
     for path in sorted(paths):
         try:
-            changes[path] = merge_contents(ancestor.read(path), ours.read(path), theirs.read(path))
+            changes[path] = merge_contents(*(_comparable(side, theirs, path) for side in (ancestor, ours, theirs)))
         except Overlap:
             raise Overlap(path) from None
     return theirs.with_changes(changes)
+
+
+def _comparable(side: Snapshot, theirs: Snapshot, path: str) -> bytes | None:
+    """Published text is never merged: it is written afresh from the merged memory."""
+    if not layout.is_in_repository(path):
+        return side.read(path)
+    return with_blocks_of(side.document(path), theirs.document(path))
 
 
 def merge_contents(ancestor: bytes | None, ours: bytes | None, theirs: bytes | None) -> bytes | None:

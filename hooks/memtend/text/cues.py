@@ -42,6 +42,7 @@ class Cue(StrEnum):
     SENSITIVE = auto()  # health, beliefs, pay, home address
     GUESS = auto()
     DETAIL = auto()  # one line, one scratch file, one function's insides
+    ORDER = auto()  # tells the reader what to do, however mildly
     # For the rule-based extractor.
     REMEMBER = auto()  # a request to remember; cut from what is saved
     POLITE = auto()  # makes a request look like a question

@@ -37,9 +37,15 @@ def covers(globs: str, path: str) -> bool:
     return not globs or any(_matches(parts, pattern.split("/")) for pattern in patterns_of(globs))
 
 
+def with_globs(text: str, globs: str) -> str:
+    """For a place that has no other way to say where the text holds."""
+    return f"{text} (for `{globs}`)" if globs else text
+
+
 def _expanded(glob: str) -> list[str]:
     """Cursor and Copilot split their lists at every comma, so braces are spelt out."""
-    waiting, done = _COMMA_OUTSIDE_BRACES.split(glob), []
+    waiting = _COMMA_OUTSIDE_BRACES.split(glob)
+    done: list[str] = []
     while waiting and len(done) <= _MOST_PATTERNS:
         pattern = waiting.pop().strip()
         if braces := _INNERMOST_BRACES.search(pattern):

@@ -11,9 +11,10 @@ from urllib.parse import quote
 
 from memtend.adapters.git.commits import commit_tree, tree_with_changes, tree_with_entries
 from memtend.adapters.store.workspace import Workspace
-from memtend.agents.agent_files import can_be_tended
+from memtend.agents.agent_files import can_be_tended, is_published_rule
 from memtend.memory import layout
 from memtend.memory.snapshot import Changes, Snapshot
+from memtend.publishing.places import possible_block_files
 from memtend.review.merge import Overlap, merged
 from memtend.text.lines import digest
 
@@ -127,7 +128,10 @@ class InstanceCommits:
         if not likely:
             return []
         snapshot = self.workspace.snapshot_at(commit)
-        return [path for path in likely if snapshot.may_edit(layout.in_repository(path))]
+        assert snapshot.repository
+        published = {*possible_block_files(snapshot.repository.tree), *filter(is_published_rule, likely)}
+        reviewed = published if snapshot.config.publish_memory else set()
+        return [path for path in likely if path in reviewed or snapshot.may_edit(layout.in_repository(path))]
 
 
 class ReviewBranch:

@@ -1,8 +1,12 @@
 """Reads the instruction files that apply to an instance."""
 
+from pathlib import Path
+
 from memtend.adapters.store.files import read_capped
 from memtend.adapters.store.workspace import Workspace
 from memtend.agents.agent_files import ALWAYS_LOADED
+from memtend.memory.document import Document
+from memtend.memory.published import without_blocks
 from memtend.text.lines import decode
 
 
@@ -12,4 +16,8 @@ def read_instructions(workspace: Workspace) -> dict[str, str]:
     folders = (folder for folder in (workspace.folder, *workspace.folder.parents) if folder.is_relative_to(root))
     paths = (folder / name for folder in folders for name in ALWAYS_LOADED)
     inside = (path for path in paths if path.is_file() and path.resolve().is_relative_to(root))
-    return {path.relative_to(root).as_posix(): decode(read_capped(path)) for path in inside}
+    return {path.relative_to(root).as_posix(): _own_text(path) for path in inside}
+
+
+def _own_text(path: Path) -> str:
+    return decode(without_blocks(Document(path.name, read_capped(path))) or b"")

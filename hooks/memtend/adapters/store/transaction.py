@@ -78,6 +78,12 @@ class Transaction:
         self._require_sound(before, changes)
         self._land(None, self._files(before, changes), [], "")
 
+    def put(self, files: Mapping[str, tuple[bytes | None, bytes | None]]) -> None:
+        """Write files of the work tree, all or none. Each path from the root has its old and new bytes."""
+        for path in files:
+            self._require_writable(path)
+        self._land(None, files, [], "")
+
     def stage(self, before: Snapshot, changes: Changes) -> None:
         """Write files and stage them, for the person's own next commit."""
         self._land(None, self._files(before, changes), [], "")

@@ -16,6 +16,7 @@ _TAGS = (
 _SPAN = re.compile(rf"<({_TAGS})(?:\s[^<>]*)?>.*?(?:</\1>|\Z)", re.DOTALL)
 _REPORT = re.compile(r"<(subagent_notification|task-notification|teammate-message)\b.*?(?:</\1>|\Z)", re.DOTALL)
 _BOOT = re.compile(rf"{re.escape(FIRST_LINE)}.*?(?:{re.escape(LAST_LINE)}|\Z)", re.DOTALL)
+_BLOCK = re.compile(r"<!-- memtend:begin.*?(?:<!-- memtend:end[^>]*>|\Z)", re.DOTALL)
 _KILO_MEMORY = re.compile(r"```kilo-memory.*?(?:```|\Z)", re.DOTALL)
 _TYPED_INSIDE = re.compile(r"<(command-args|user_query)>(.*?)</\1>", re.DOTALL)
 _IDE_REQUEST = "## My request for Codex:"
@@ -31,7 +32,7 @@ _HARNESS_OPENINGS = (
 
 
 def without_injected(text: str) -> str:
-    return _SPAN.sub("\n", _KILO_MEMORY.sub("\n", _BOOT.sub("\n", text))).strip()
+    return _SPAN.sub("\n", _KILO_MEMORY.sub("\n", _BOOT.sub("\n", _BLOCK.sub("\n", text)))).strip()
 
 
 def reports_in(texts: Iterable[str]) -> Iterator[Turn]:

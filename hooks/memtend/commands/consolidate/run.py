@@ -10,6 +10,7 @@ from memtend.adapters.store.workspace import Workspace
 from memtend.commands.consolidate.advice import gather_advice
 from memtend.commands.consolidate.opinions import gather_opinions
 from memtend.commands.consolidate.stale_lines import StaleSearch
+from memtend.commands.publish.refresh import REFRESH_MESSAGE, refresh_of
 from memtend.consolidation.operation import Inputs, Plan
 from memtend.consolidation.planner import plan
 from memtend.errors import MemtendError
@@ -87,14 +88,15 @@ def prepare(
             after = after.with_edits([*changelog_edits(planned, assess(after, today)), *brief_edits(planned)])
     except StaleEdit as error:
         raise MemtendError(error.cause, "Mend it, then run again.", path=workspace.shown(error.path)) from None
+    refresh = refresh_of(workspace, after, today, in_work_tree=has_user_memory)
     faults = [(layout.CONFIG, fault) for fault in read_config(snapshot.document(layout.CONFIG))[1]]
     faults += ((fault.path, fault) for fault in planned.faults)
     warnings = (f"{workspace.shown(path)}:{fault.line}: {fault.cause}. {fault.remedy}" for path, fault in faults)
     return Run(
         planned,
-        after.changes_since(snapshot),
-        run_message(planned, workspace.prefix),
-        (*warnings, *dict.fromkeys((*advice.warnings, *gaps)), *search.warnings),
+        after.with_changes(refresh.changes).changes_since(snapshot),
+        REFRESH_MESSAGE if planned.is_empty and refresh.changes else run_message(planned, workspace.prefix),
+        (*warnings, *dict.fromkeys((*advice.warnings, *gaps)), *search.warnings, *refresh.warnings),
     )
 
 

@@ -7,6 +7,7 @@ from datetime import date
 from memtend.adapters.forges.remote import Push, PushRefused
 from memtend.adapters.forges.review_branch import SYNC, TIER_1, InstanceCommits, ReviewBranch
 from memtend.checks.gate import check_change
+from memtend.commands.publish.refresh import REFRESH_MESSAGE, refresh_of
 from memtend.commands.pull_request.reviews import Reviews
 from memtend.memory.proposals import Proposal
 from memtend.memory.snapshot import Snapshot
@@ -39,13 +40,19 @@ class BranchUpdate:
         return self.edits.undone
 
 
-def commit_steps(history: InstanceCommits, parent: str, ground: Snapshot, steps: Sequence[DecidedProposal]) -> str:
-    """A commit for each proposal, on top of `parent`, whose files are `ground`."""
+def commit_steps(
+    history: InstanceCommits, parent: str, ground: Snapshot, steps: Sequence[DecidedProposal], today: date
+) -> str:
+    """A commit for each proposal, on top of `parent`, whose files are `ground`.
+
+    One more refreshes what is published, so that the merge brings it, and any proposal's commit can still be reverted.
+    """
     for step in steps:
         message = proposal_message(step.proposal, history.workspace.prefix)
         parent = history.write(parent, step.after.changes_since(ground), message, step.proposal.id)
         ground = step.after
-    return parent
+    published = _with_published(history, ground, today).changes_since(ground)
+    return history.write(parent, published, REFRESH_MESSAGE, SYNC) if published else parent
 
 
 def plan_update(reviews: Reviews, branch: ReviewBranch, ticks: Mapping[str, bool], today: date) -> BranchUpdate:
@@ -91,6 +98,10 @@ def push_update(reviews: Reviews, update: BranchUpdate, today: date) -> Push:
         return push_update(reviews, update, today)
 
 
+def _with_published(history: InstanceCommits, tree: Snapshot, today: date) -> Snapshot:
+    return tree.with_changes(refresh_of(history.workspace, tree, today, in_work_tree=False).changes)
+
+
 def _as_found(reviews: Reviews, branch: ReviewBranch, ticks: Mapping[str, bool]) -> BranchUpdate:
     tip = reviews.workspace.snapshot_at(branch.tip)
     ground = _ground(branch)
@@ -120,8 +131,9 @@ def _follow_ticks(reviews: Reviews, update: BranchUpdate, today: date) -> None:
         reconciled = _reconciled(update, _ground(branch), today)
     except Overlap as overlap:
         raise CannotUpdate(f"a person's edit of {overlap.path} is in the way. Make the change there by hand.") from None
-    paths = {*reviews.history.changed(branch.fork, branch.tip), *reconciled.tree.changes}
-    changes = {path: raw for path in sorted(paths) if (raw := reconciled.tree.read(path)) != tip.read(path)}
+    tree = _with_published(reviews.history, reconciled.tree, today)
+    paths = {*reviews.history.changed(branch.fork, branch.tip), *tree.changes}
+    changes = {path: raw for path in sorted(paths) if (raw := tree.read(path)) != tip.read(path)}
     _refuse_secrets(tip, tip.with_changes(changes), list(changes))
     message = sync_message(update.turned, [reviews.workspace.shown(path) for path in changes])
     update.commit = reviews.history.write(branch.tip, changes, message, SYNC) if changes else None
@@ -134,14 +146,15 @@ def _mend(reviews: Reviews, update: BranchUpdate, today: date, *, rebuild: bool)
     reconciled = _reconciled(update, ground, today)
     base = reviews.workspace.snapshot_at(branch.base)
     if not rebuild:
-        changes = reconciled.tree.changes_since(base)
-        _refuse_secrets(update.edits.actual, reconciled.tree, list(changes))
+        tree = _with_published(history, reconciled.tree, today)
+        changes = tree.changes_since(base)
+        _refuse_secrets(update.edits.actual, tree, list(changes))
         update.commit = history.write_merge(branch, changes, "Merge the base into the memory review")
     elif reconciled.asked or ground.changes_since(base):
         parent = branch.base
         if branch.tier_1:
             parent = history.write(parent, ground.changes_since(base), branch.tier_1.message, TIER_1)
-        update.commit = commit_steps(history, parent, ground, reconciled.steps)
+        update.commit = commit_steps(history, parent, ground, reconciled.steps, today)
     else:
         update.reason_to_withdraw = "all that it asked was decided elsewhere or is out of date"
     update.is_mended, update.is_rebuilt = True, rebuild

@@ -50,7 +50,7 @@ class Opening:
         reconciled = reconcile(snapshot, fitting, {}, ReviewerEdits(), self.today)
         if not reconciled.asked and not ground.inputs:
             return None
-        tip = commit_steps(self.reviews.history, ground.commit, snapshot, reconciled.steps)
+        tip = commit_steps(self.reviews.history, ground.commit, snapshot, reconciled.steps, self.today)
         return self._ask(self._push(tip, stranded), ground, reconciled.asked)
 
     def adopt(self, branch: ReviewBranch) -> Pull:

@@ -9,6 +9,7 @@ from memtend.consolidation.draft import Draft
 from memtend.consolidation.operations.add import file_claim, reinforce
 from memtend.consolidation.operations.claim import Claim
 from memtend.consolidation.operations.forget import forget
+from memtend.consolidation.operations.team_rules import propose_team_rule
 from memtend.consolidation.pending_item import VERBATIM, PendingItem, is_source_derived, refusal
 from memtend.consolidation.targets import FACTS, Place
 from memtend.matching.contrast import contrast_in, stated_contrast_in
@@ -20,6 +21,7 @@ from memtend.memory.facts.trust import DEFAULT_CONFIDENCE, at_most
 from memtend.memory.path_scope import scoped_path
 from memtend.memory.state.corrections import is_placeholder
 from memtend.text.names import fold_key, slug
+from memtend.text.path_globs import with_globs
 
 _SECTIONS = {
     "upsert_project_fact": "Facts",
@@ -56,6 +58,8 @@ def take_fact(draft: Draft, entry: PendingItem, item: CapturedFact) -> None:
     refused = refusal(draft, item.claim, kind, *others, confirmed=fact.origin == "confirmed")
     if refused := refused or _in_instructions(draft, fact, kind):
         draft.skip(refused, entry.where)
+        if refused.reason is Reason.POLICY_BELONGS_IN_DOCS:
+            propose_team_rule(draft, entry, with_globs(fact.text, fact.applies_to), source_derived=fact.source_derived)
         return
     is_correction = fact.section == "Corrections"
     contrast = contrast_in(fact.text) if is_correction else stated_contrast_in(fact.text)
@@ -81,10 +85,12 @@ def take_skipped(draft: Draft, entry: PendingItem, note: SkippedNote) -> None:
         reinforce(draft, Claim(fact, entry.where, entry.evidence, items=(entry.digest,)), live)
     elif draft.outside.sources.is_verbatim(note.text):
         draft.skip(VERBATIM, entry.where)
+    elif refused := refusal(draft, note.text, "record"):
+        draft.skip(refused, entry.where)
     else:
-        draft.skip(
-            refusal(draft, note.text, "record") or skip(reason, note.text, note.duplicate_of or None), entry.where
-        )
+        draft.skip(skip(reason, note.text, note.duplicate_of or None), entry.where)
+        if reason is Reason.POLICY_BELONGS_IN_DOCS:
+            propose_team_rule(draft, entry, note.text, source_derived=draft.provenance.of_session(entry.capture))
 
 
 def _destination(draft: Draft, entry: PendingItem, item: CapturedFact) -> tuple[Place | None, TextKind]:

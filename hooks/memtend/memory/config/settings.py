@@ -48,6 +48,7 @@ class WriteBack:
 @dataclass(frozen=True, slots=True)
 class Budgets:
     boot_tokens: int = _at_least(1, 1500)
+    block_tokens: int = _at_least(300, 1200)
     core_chars: int = _at_least(1, 1200)
     files: dict[str, int] = field(default_factory=dict)  # glob -> characters
 
@@ -84,6 +85,7 @@ class Config:
     timezone: str | None = None
     personal: bool = False
     user_memory: bool = False
+    publish_memory: bool = False
     autonomy: Autonomy = Autonomy()
     write_back: WriteBack = WriteBack()
     budgets: Budgets = Budgets()

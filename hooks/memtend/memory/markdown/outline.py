@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 from memtend.memory.markdown.indentation import code_and_titles
 from memtend.text.lines import nfc
 
 _FENCE = re.compile(r"[ \t>]*(?:[-*+] +|\d+[.)] +)?(`{3,}+(?=[^`]*$)|~{3,}+)[ \t]*([\w-]*)")
+MARKER = re.compile(r"\s*<!-- memtend:(begin|end)\b[^>]*-->\s*")
 _HEADING = re.compile(r" {0,3}(#{1,6})[ \t]+(\S.*)")
 _HASH_AT_LINE_START = re.compile(r"\n {0,3}#")
 _UNDERLINE_OR_INDENT = re.compile(r"\n(?: {0,3}[-=]+[ \t]*$| {4}| {0,3}\t)", re.MULTILINE)
@@ -40,6 +42,8 @@ class Outline:
     fences: tuple[Fence, ...]
     indented_code: set[int]  # the indexes of its lines, which stay visible
     end: int  # where an unclosed fence or comment starts to swallow the file; else the number of lines
+    blocks: tuple[range, ...] = ()  # what `publish` wrote, with its markers. It is hidden as a comment is.
+    lone_markers: tuple[int, ...] = ()
 
     def section(self, title: str) -> tuple[Heading, int] | None:
         """The heading with this title, and where its own lines stop. A section outranks a title of the same name."""
@@ -81,9 +85,11 @@ def read_outline(lines: list[str], body_start: int, *, in_instance: bool = True)
     visible = [""] * body_start + lines[body_start:]
     text = "\n".join(visible)
     fences: list[Fence] = []
+    blocks: list[range] = []
+    lone_markers: list[int] = []
     end = len(lines)
     if "```" in text or "~~~" in text or "<!--" in text:
-        end = _hide(visible, fences)
+        end = _hide(visible, fences, blocks, lone_markers)
         text = "\n".join(visible)
     text = f"\n{text}"
     headings = list(_headings(visible, text))
@@ -95,7 +101,7 @@ def read_outline(lines: list[str], body_start: int, *, in_instance: bool = True)
             headings.append(Heading(above[0], last + 1, 1 if underline[0] == "=" else 2, title))
     headings.sort(key=lambda heading: heading.index)
     indented_code = _set_off(code, lines) if in_instance else set(code)
-    return Outline(visible, tuple(headings), tuple(fences), indented_code, end)
+    return Outline(visible, tuple(headings), tuple(fences), indented_code, end, tuple(blocks), tuple(lone_markers))
 
 
 def _set_off(code: list[int], lines: list[str]) -> set[int]:
@@ -116,8 +122,8 @@ def _headings(lines: list[str], text: str) -> Iterator[Heading]:
             yield heading
 
 
-def _hide(lines: list[str], fences: list[Fence]) -> int:
-    """Blank out fences and comments in place; returns where an unclosed one starts."""
+def _hide(lines: list[str], fences: list[Fence], blocks: list[range], lone_markers: list[int]) -> int:
+    """Blank out fences, comments and generated blocks in place; returns where an unclosed one starts."""
     last_closer = max((index for index, line in enumerate(lines) if "-->" in line), default=-1)
     comment_start: int | None = None
     index = 0
@@ -131,11 +137,28 @@ def _hide(lines: list[str], fences: list[Fence]) -> int:
             if not closed:
                 return index
             index = stop
+        elif comment_start is None and "<!-- memtend:" in lines[index] and MARKER.fullmatch(lines[index]):
+            stop = _block_end(lines, index)
+            if stop > index + 1:
+                blocks.append(range(index, stop))
+            else:
+                lone_markers.append(index)
+            lines[index:stop] = [""] * (stop - index)
+            index = stop - 1
         elif comment_start is not None or "<!--" in lines[index]:
             lines[index], still_open = _blank_comments(lines[index], comment_start is not None, index < last_closer)
             comment_start = (index if comment_start is None else comment_start) if still_open else None
         index += 1
     return len(lines) if comment_start is None else comment_start
+
+
+def _block_end(lines: list[str], start: int) -> int:
+    """Just past the marker at `start`, unless that begins a block and the next marker ends one."""
+    markers = ((index, found[1]) for index in range(start, len(lines)) if (found := MARKER.fullmatch(lines[index])))
+    match list(islice(markers, 2)):
+        case [(_, "begin"), (index, "end")]:
+            return index + 1
+    return start + 1
 
 
 def _fence_end(lines: list[str], start: int, marker: str) -> int:

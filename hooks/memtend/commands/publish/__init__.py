@@ -1,0 +1,1 @@
+"""`publish`, and the refresh that other commands carry along."""

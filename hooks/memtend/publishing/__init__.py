@@ -1,0 +1,1 @@
+"""Memory as text in the files that agents load with no hook."""
