@@ -147,8 +147,9 @@ def test_a_hand_edit_of_core_is_recorded_and_can_be_amended_before_the_commit(we
     assert len(week.git("diff", "--cached", "--name-only", "--", "instance/queue").split()) == 1
 
 
-def test_approval_cannot_lift_an_erased_correction(week):
-    week.git("rm", "-q", "instance/state/corrections.md")
+def test_approval_cannot_lift_a_secret(week):
+    week.append("memory/core/voice.md", f"- Sign with {fake_token()}\n")
+    week.git("add", "-A")
     assert "cannot lift" in week.run("approve", "--staged", "--yes", ok=(2,)).stderr
 
 

@@ -10,6 +10,7 @@ from memtend.matching.lookup import look_up
 from memtend.matching.sameness import same_fact
 from memtend.memory import archive, layout
 from memtend.memory.captures.items import CapturedFact, Item, TypedOperation
+from memtend.memory.captures.lineage import Lineage
 from memtend.memory.captures.reader import read_captures
 from memtend.memory.copies import copies_named
 from memtend.memory.document import Document
@@ -200,10 +201,10 @@ def _pending(snapshot: Snapshot) -> Iterator[tuple[Item, str]]:
     ledger = read_ledger(snapshot)
     changelogs = [] if ledger.exists else snapshot.paths_under(layout.MAINTENANCE)
     done_before = max(filter(None, map(date_in, changelogs)), default=date.min)
+    lineage = Lineage(snapshot, ledger)
     for document in snapshot.documents_under(layout.RUNS):
         if ledger.covers(document):
             continue
-        for capture in read_captures(document).captures:
-            if not capture.is_own and (capture.date or date.max) >= done_before:
-                fresh = (item for item in capture.items if capture.digest_of(item) not in ledger.done)
-                yield from ((item, capture.agent) for item in fresh)
+        for each in lineage.items(read_captures(document).captures):
+            if each.digest not in ledger.done and (each.capture.date or date.max) >= done_before:
+                yield each.item, each.capture.agent

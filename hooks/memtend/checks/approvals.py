@@ -8,6 +8,7 @@ from memtend.checks.change import Change
 from memtend.memory import layout
 from memtend.memory.document import Document
 from memtend.memory.edit import HEADER, Edit
+from memtend.memory.erasures import line_key, placed_key
 from memtend.memory.snapshot import Snapshot
 
 if TYPE_CHECKING:
@@ -30,6 +31,16 @@ class Approvals:
             if was != now:
                 _record(now, self.added, self.removed, self.deleted)
                 _record(was, self.removed, self.added, self.restored)
+        if any(path.startswith(f"{layout.ERASURES}/") for path in change.paths):
+            self._allow_erasures(change)
+
+    def _allow_erasures(self, change: Change) -> None:
+        """Their records name lines by digest."""
+        for old in (document for document in change.old if layout.is_memory(document.path)):
+            self.removed[old.path].update(line.rstrip() for line in old.lines if line_key(line) in change.erased.gone)
+        for new in (document for document in change.new if layout.is_memory(document.path)):
+            left = (line for line in new.lines if placed_key(new.path, line) in change.erased.left)
+            self.added[new.path].update(line.rstrip() for line in left)
 
     def adds(self, path: str, lines: Iterable[str]) -> bool:
         return all(line.rstrip() in self.added[path] for line in lines)

@@ -3,10 +3,14 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from memtend.memory import layout
 from memtend.memory.document import Document
 from memtend.memory.snapshot import Snapshot
+
+if TYPE_CHECKING:
+    from memtend.memory.erasures import Erased
 
 _MOST_HOLDERS = 10
 
@@ -40,6 +44,17 @@ class Change:
     @property
     def creates_instance(self) -> bool:
         return layout.CONFIG in self.paths and layout.CONFIG not in self.before
+
+    @cached_property
+    def erased(self) -> "Erased":
+        """What a person has had erased in this change."""
+        from memtend.memory.erasures import erased_by
+
+        return erased_by(self.old, self.new)
+
+    def nearest_line(self, path: str, old_line: int) -> int:
+        new = self.after.document(path)
+        return old_line if new is None else max(min(old_line, len(new.lines)), 1)
 
     def earlier(self, document: Document) -> Document | None:
         """What the file was: under its own name, or as a deleted file that had most of its lines."""

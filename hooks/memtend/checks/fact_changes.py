@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from functools import cached_property
 
 from memtend.checks.change import Change
@@ -16,12 +16,13 @@ _MOST_COMPARED = 50
 
 
 class FactChanges:
-    def __init__(self, change: Change) -> None:
+    def __init__(self, change: Change, inherited: Container[tuple[str, ...]] = ()) -> None:
+        """In a merge, `inherited` are the lines of the other side's facts, which reword none of this side's."""
         self._change = change
         self.old = _facts_in(change.old)
         self.new = _facts_in(change.new)
         self.gone = self._missing(self.old, self.new)
-        self.brought = self._missing(self.new, self.old)
+        self.brought = [fact for fact in self._missing(self.new, self.old) if fact.lines not in inherited]
 
     def _missing(self, facts: list[Fact], others: list[Fact]) -> list[Fact]:
         """Most lines are untouched and need no identity, and only a fact of the same day can share one."""

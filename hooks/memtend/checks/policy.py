@@ -9,7 +9,7 @@ from memtend.checks.containment import check_entries, steers
 from memtend.checks.core import check_core
 from memtend.checks.fact_changes import FactChanges
 from memtend.checks.finding import Finding
-from memtend.checks.history import check_captures_kept, check_corrections_kept, check_facts_kept
+from memtend.checks.history import check_nothing_lost
 from memtend.checks.marks import check_marks_kept
 from memtend.checks.outside import check_outside_text
 from memtend.checks.ratchet import line_of, ratcheted
@@ -22,9 +22,7 @@ def check_policy(change: Change) -> Iterator[Finding]:
     if not change.has_baseline:
         return
     approvals, facts = Approvals(change), FactChanges(change)
-    yield from check_facts_kept(change, facts, approvals)
-    yield from check_corrections_kept(change)
-    yield from check_captures_kept(change)
+    yield from check_nothing_lost(change, facts, approvals)
     yield from check_origins(change, facts, approvals)
     if not change.creates_instance:
         yield from check_core(change, approvals)

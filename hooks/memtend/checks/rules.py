@@ -28,6 +28,8 @@ RULES = {
     "policy/fact-reworded": "A dated fact rewritten",
     "policy/correction-erased": "A correction erased",
     "policy/capture-erased": "A consolidated capture erased",
+    "policy/record-erased": "The ledger, a changelog or a decision erased",
+    "policy/instance-removed": "A whole instance removed",
     "policy/origin-raised": "Trust raised with no confirmation",
     "policy/source-derived": "Source-derived text entering a steering file",
     "policy/user-memory": "Confirmed user memory written with no approval",

@@ -5,12 +5,15 @@ from datetime import date
 
 from memtend.adapters.store.workspace import Workspace, open_workspace
 from memtend.cli import options
-from memtend.cli.output import confirm, note, say, say_json
+from memtend.cli.output import confirm, note, say, say_diff, say_json
 from memtend.cli.proposals import after_editing, carry_out, show, show_edited
-from memtend.commands.approve_staged import stage_approval, staged_approval
+from memtend.commands.approve_staged import StagedApproval, stage_approval, staged_approval
 from memtend.commands.decide import find
 from memtend.errors import MemtendError
+from memtend.memory.diff import with_prefix
 from memtend.review.decisions import Decision
+from memtend.safety.hidden import reveal_hidden
+from memtend.text.names import stem_of
 
 EXAMPLE = "memtend approve promote-3fa9c1d2\ngit add instance/memory/core && memtend approve --staged"
 
@@ -50,16 +53,25 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
+def _show_staged(workspace: Workspace, approval: StagedApproval) -> None:
+    if erasure := approval.erasure:
+        say("This erases for good. Its record keeps none of the text, though git's history does.", "bold")
+        for loss in erasure.losses:
+            say(f"  {loss}", "red")
+        say_diff(reveal_hidden(with_prefix(erasure.diff, workspace.prefix)))
+    if approval.proposal:
+        show(approval.proposal, workspace.prefix)
+
+
 def _approve_staged(workspace: Workspace, today: date, args: argparse.Namespace) -> None:
     approval = staged_approval(workspace, today)
     if approval and not (args.json and args.yes):
-        show(approval.proposal, workspace.prefix)
+        _show_staged(workspace, approval)
     if approval and not args.dry_run and confirm("Record this edit as approved?", yes=args.yes):
         stage_approval(workspace, approval)
-        approved, message = (
-            [approval.proposal.id],
-            f"Staged {workspace.shown(approval.proposal.path)}. Commit as usual.",
-        )
+        paths = [record.path for record in (approval.erasure, approval.proposal) if record]
+        approved = [stem_of(path) for path in paths]
+        message = f"Staged {' and '.join(map(workspace.shown, paths))}. Commit as usual."
     else:
         approved, message = [], "Nothing was recorded." if approval else "Nothing that is staged needs an approval."
     if args.json:

@@ -37,6 +37,7 @@ GROUPS = {
         "check": "check memory for secrets, budgets, schema, policy and stale paths",
         "consolidate": "turn captures and corrections into memory, in one commit",
         "undo": "take back the last run's memory edits",
+        "purge": "erase a text from memory and its records, for good",
         "health": "report whether corrections are becoming rarer",
     },
     "Review": {

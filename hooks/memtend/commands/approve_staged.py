@@ -6,6 +6,8 @@ from datetime import date
 from memtend.adapters.store.transaction import transaction
 from memtend.adapters.store.workspace import Workspace
 from memtend.checks.gate import check_change
+from memtend.commands.check.run import check
+from memtend.commands.staged_erasure import StagedErasure, staged_erasure
 from memtend.errors import MemtendError
 from memtend.memory import layout
 from memtend.memory.edit import StaleEdit
@@ -16,7 +18,8 @@ from memtend.review.hand_edits import HAND_EDIT, proposal_for_edits
 
 @dataclass(frozen=True, slots=True)
 class StagedApproval:
-    proposal: Proposal
+    proposal: Proposal | None
+    erasure: StagedErasure | None
     changes: Changes
 
 
@@ -25,14 +28,17 @@ def staged_approval(workspace: Workspace, today: date) -> StagedApproval | None:
     git = workspace.git
     committed, staged = workspace.snapshot_at(git.head()), workspace.staged_snapshot()
     paths = [path.removeprefix(workspace.prefix) for path in git.staged(workspace.prefix)]
-    if not any(finding.blocks for finding in check_change(committed, staged, paths, ("policy",))):
+    if not check(staged=True, only=("policy",), instance=workspace.folder).blocks:
         return None
     # An earlier record of the same unfinished commit gives way to one that covers all of it.
     earlier: Changes = {p.path: None for p in staged.queue if p.op == HAND_EDIT and p.path not in committed}
     staged = staged.with_changes(earlier)
-    errors = [finding for finding in check_change(committed, staged, paths, ("policy",)) if finding.blocks]
-    failing = sorted({finding.path for finding in errors if layout.is_memory(finding.path)})
     try:
+        erasure = staged_erasure(workspace, committed, staged, paths, today)
+        if erasure:
+            staged, paths = staged.with_changes(erasure.changes), [*paths, erasure.path]
+        errors = [finding for finding in check_change(committed, staged, paths, ("policy",)) if finding.blocks]
+        failing = sorted({finding.path for finding in errors if layout.is_memory(finding.path)})
         proposal = proposal_for_edits(committed, staged, failing, today, git.user_name())
     except StaleEdit as error:
         raise MemtendError(error.cause, "Save it as UTF-8 first.", path=workspace.shown(error.path)) from None
@@ -41,7 +47,7 @@ def staged_approval(workspace: Workspace, today: date) -> StagedApproval | None:
         if finding.blocks:
             cause = f"approval cannot lift {finding.rule}: {finding.message}"
             raise MemtendError(cause, finding.remedy, path=workspace.shown(finding.path), line=finding.line)
-    return StagedApproval(proposal, recorded.changes) if proposal else None
+    return StagedApproval(proposal, erasure, recorded.changes) if proposal or erasure else None
 
 
 def stage_approval(workspace: Workspace, approval: StagedApproval) -> None:

@@ -1,19 +1,21 @@
 """`undo`: takes back the last run's memory edits, as a new commit."""
 
-from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 
+from memtend.adapters.store.converted import snapshot_checked_out
 from memtend.adapters.store.transaction import transaction
 from memtend.adapters.store.workspace import Workspace
-from memtend.consolidation.undo import UNDO, UndoPlan, entries_added, plan_undo
+from memtend.consolidation.own_lines import LINES, MixedLines, without_own_lines
+from memtend.consolidation.undo import UNDO, UndoPlan, entries_added, may_revive_erased, plan_undo
 from memtend.errors import MemtendError
-from memtend.memory import layout
-from memtend.memory.edit import StaleEdit
+from memtend.memory import layout, ledger
 from memtend.memory.snapshot import Snapshot
 from memtend.render.changelog import undo_edit
-from memtend.render.run import undo_message
+from memtend.render.run import RUN_SUBJECT, undo_message
 from memtend.review.merge import Overlap, merged
+
+_ONE_BY_ONE = "Take single facts back with `memtend forget` and `memtend restore`. Nothing was changed."
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,56 +25,87 @@ class Undone:
     commit: str | None = None
 
 
+@dataclass(frozen=True, slots=True)
+class _RunCommit:
+    """The commit that brought a run, and perhaps other work with it."""
+
+    commit: str
+    before: Snapshot
+    after: Snapshot
+    paths: list[str]  # of the memory that it changed
+    entries: list[ledger.LedgerEntry]
+
+
 def undo(workspace: Workspace, today: date, *, dry_run: bool = False) -> Undone:
     with transaction(workspace) as writer:
         now = workspace.snapshot()
-        commit, parent = _last_run(workspace)
-        before, after = workspace.snapshot_at(parent), workspace.snapshot_at(commit)
-        if any(entry.name.startswith(UNDO) for entry in entries_added(before, after)[-1:]):
-            raise MemtendError("the last run has already been undone", "`memtend restore` brings back a single fact.")
-        listed = workspace.git.changed(parent, commit)
-        own = [path.removeprefix(workspace.prefix) for path in listed if path.startswith(workspace.prefix)]
-        reverted = _reverted(workspace, _with_approvals(before, after), after, now, list(filter(layout.is_memory, own)))
-        undoing = plan_undo(now, reverted, (before, after), today)
+        run = _last_run(workspace)
+        reverted = _reverted(workspace, run, now)
+        if may_revive_erased(now, reverted, run.after):
+            raise MemtendError("text was erased since the run, and undoing it could bring that back", _ONE_BY_ONE)
+        undoing = plan_undo(now, reverted, (run.before, run.after), today)
         if dry_run:
-            return Undone(commit, undoing)
-        changes = undoing.after.with_edits([undo_edit(undoing, commit, today)]).changes_since(now)
-        return Undone(commit, undoing, writer.commit(now, changes, undo_message(commit, today, workspace.prefix)))
+            return Undone(run.commit, undoing)
+        changes = undoing.after.with_edits([undo_edit(undoing, run.commit, today)]).changes_since(now)
+        message = undo_message(run.commit, today, workspace.prefix)
+        return Undone(run.commit, undoing, writer.commit(now, changes, message))
 
 
-def _last_run(workspace: Workspace) -> tuple[str, str]:
-    """Found by what it wrote, since a squash merge replaces a run's message."""
-    found = workspace.git.last_change(workspace.shown(layout.CONSOLIDATED))
-    if not found:
-        raise MemtendError("there is no run to undo", "`memtend consolidate` has made no commit on this branch.")
-    commit, *parents = found
-    if not parents:
-        raise MemtendError("this clone has no commit from before the last run", "Fetch more: `git fetch --deepen 50`.")
-    return commit, parents[0]
+def _last_run(workspace: Workspace) -> _RunCommit:
+    """Found by what it added to the ledger, since a squash replaces a run's message. A moved instance is followed."""
+    start = "HEAD"
+    while found := workspace.git.last_change(workspace.shown(layout.CONSOLIDATED), start):
+        if len(found) == 1:
+            raise MemtendError("this clone has no commit from before the last run", "Run `git fetch --deepen 50`.")
+        commit, parent = found
+        earlier = _before_any_move(workspace, parent, commit)
+        run = _read_commit(earlier, parent, workspace, commit)
+        if run.entries and run.entries[-1].name.startswith(f"{UNDO} "):
+            raise MemtendError("the last run has already been undone", "`memtend restore` brings back a single fact.")
+        if any(entry.name.startswith(f"{ledger.RUN} ") for entry in run.entries):
+            return run
+        workspace, start = earlier, parent
+    raise MemtendError("there is no run to undo", "`memtend consolidate` has made no commit on this branch.")
 
 
-def _with_approvals(before: Snapshot, after: Snapshot) -> Snapshot:
-    """A merged pull request can bring a run and its approvals in one commit. What a person approved stays."""
-    earlier = {proposal.id for proposal in before.queue.having("approved")}
-    for proposal in after.queue.having("approved"):
-        if proposal.id not in earlier:
-            with suppress(StaleEdit):
-                before = before.with_edits(proposal.edits)
-    return before
+def _before_any_move(workspace: Workspace, parent: str, commit: str) -> Workspace:
+    config = workspace.shown(layout.CONFIG)
+    earlier = workspace.git.renames(parent, commit).get(config, config)
+    return Workspace(workspace.git, earlier.removesuffix(layout.CONFIG))
 
 
-def _as_checked_out(stored: Snapshot, now: Snapshot, paths: list[str]) -> Snapshot:
-    """Git may keep LF where the work tree has CRLF, which would make every line look changed."""
-    pairs = {path: (stored.read(path), now.read(path) or b"") for path in paths}
-    converted = {path: raw for path, (raw, work) in pairs.items() if raw and b"\r\n" in work and b"\r\n" not in raw}
-    return stored.with_changes({path: raw.replace(b"\n", b"\r\n") for path, raw in converted.items()})
+def _read_commit(earlier: Workspace, parent: str, workspace: Workspace, commit: str) -> _RunCommit:
+    old = {path.removeprefix(earlier.prefix): entry for path, entry in earlier.entries_at(parent).items()}
+    new = {path.removeprefix(workspace.prefix): entry for path, entry in workspace.entries_at(commit).items()}
+    changed = sorted(path for path in {*old, *new} if old.get(path) != new.get(path))
+    before, after = snapshot_checked_out(earlier, parent, changed), snapshot_checked_out(workspace, commit, changed)
+    return _RunCommit(commit, before, after, list(filter(layout.is_memory, changed)), entries_added(before, after))
 
 
-def _reverted(workspace: Workspace, before: Snapshot, after: Snapshot, now: Snapshot, paths: list[str]) -> Snapshot:
+def _reverted(workspace: Workspace, run: _RunCommit, now: Snapshot) -> Snapshot:
+    """`now` without the run's own edits."""
     try:
-        return merged(_as_checked_out(after, now, paths), _as_checked_out(before, now, paths), now, paths)
-    except Overlap as error:
-        remedy = "Take single facts back with `memtend forget` and `memtend restore`. Nothing was changed."
-        raise MemtendError(
-            "lines that the run wrote have been changed since", remedy, path=workspace.shown(error.path)
-        ) from None
+        without = _without_the_run(workspace, run)
+        return merged(_with_ends_of(now, run.after, run.paths), _with_ends_of(now, without, run.paths), now, run.paths)
+    except (Overlap, MixedLines) as error:
+        cause = "the run's lines are mixed with other changes to this file"
+        raise MemtendError(cause, _ONE_BY_ONE, path=workspace.shown(error.path)) from None
+
+
+def _without_the_run(workspace: Workspace, run: _RunCommit) -> Snapshot:
+    if any(entry.name == LINES for entry in run.entries):
+        return without_own_lines(run.before, run.after, run.paths, run.entries)
+    # The first release did not note a run's lines, so there the commit must be the run's alone.
+    if not workspace.git.subject(run.commit).startswith(RUN_SUBJECT):
+        raise MemtendError(f"{run.commit[:7]} may hold other work beside the run", _ONE_BY_ONE)
+    return run.before
+
+
+def _with_ends_of(now: Snapshot, stored: Snapshot, paths: list[str]) -> Snapshot:
+    """A file may have other line ends than a checkout would give it, which would make every line look changed."""
+    changes = {}
+    for path in paths:
+        raw, work = stored.read(path), now.read(path)
+        if raw and work and (b"\r\n" in raw) != (b"\r\n" in work):
+            changes[path] = raw.replace(b"\r\n", b"\n") if b"\r\n" in raw else raw.replace(b"\n", b"\r\n")
+    return stored.with_changes(changes)

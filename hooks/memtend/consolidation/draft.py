@@ -141,7 +141,7 @@ class Draft:
         """Why one of these files cannot be edited now."""
         for path in paths:
             if self.base.is_symlinked(path):
-                return f"{code(path)} is reached through a symlink; replace the link with a real file"
+                return f"{code(path)} is reached through a symlink or a submodule; put a real file there"
             document = self.base.document(path)
             if document is None and (folder := path.rpartition("/")[0]) in self.base:
                 return f"{code(folder)} is a file, where a folder is needed; rename it"

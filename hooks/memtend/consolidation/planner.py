@@ -16,6 +16,7 @@ from memtend.consolidation.operations.merge.plan import Merger
 from memtend.consolidation.operations.promote.plan import plan_promotions
 from memtend.consolidation.operations.prune import plan_pruning
 from memtend.consolidation.operations.status import plan_status
+from memtend.consolidation.own_lines import lines_entry
 from memtend.consolidation.settle import release_stale, settle_decisions
 from memtend.memory import layout, ledger
 from memtend.memory.captures.capture import OWN_SKILL, Capture, render_capture
@@ -41,7 +42,8 @@ def plan(snapshot: Snapshot, today: date, inputs: Inputs | None = None) -> Plan:
         limits = stricter
     draft.keep_books(*comment_edits(draft.snapshot, draft.inputs.advice.comments))
     own_capture = _capture_the_run(draft)
-    draft.keep_books(ledger.append_to_ledger_edit([*intake.ledger_entries(), *_run_entries(draft, own_capture)], today))
+    entries = [*intake.ledger_entries(), lines_entry(snapshot, draft.snapshot), *_run_entries(draft, own_capture)]
+    draft.keep_books(ledger.append_to_ledger_edit(snapshot, entries, today))
     result = draft.finish()
     if not result.is_empty:
         return result

@@ -26,6 +26,7 @@ TABLES = (LOOPS, COMMITMENTS, QUESTIONS)
 RUNS = "log/runs"
 MAINTENANCE = "log/maintenance"
 CONSOLIDATED = "log/consolidated"
+ERASURES = "log/erasures"
 PROPOSALS = "queue/proposals"
 BRIEFS = "queue/review"
 STATUS_FILE = "status.md"

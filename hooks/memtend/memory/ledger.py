@@ -1,4 +1,4 @@
-"""log/consolidated/: what earlier runs did, as digests. Lines are only appended, and a later one overrides.
+"""log/consolidated/: what earlier runs did, as digests. Each run adds a file, and a later line overrides.
 
     - `2026-06-01-build.md` file:3fa9… 9c1d… deferred:51b2…
     - `run 2026-06-07` applied:77e0… outside:0c4f…
@@ -6,7 +6,9 @@
 A capture's line lists its items: bare when taken in, `deferred:` when waiting, `assumed:` when it predates the
 ledger. `file:` marks a file with nothing left in it, which saves parsing it again. A run's line lists operations:
 `applied:` and `undone:` for upkeep, `deferred:`, and `outside:` for those that count towards that day's cap.
-`listed:` is for the stale mentions that a person has been told of.
+`listed:` is for the stale mentions that a person has been told of. `wrote:` and `cut:` are the lines of memory
+that the run changed, by which `undo` tells them from a person's in the same commit. `secret:` is for a capture
+that held one. The files in log/erasures/ have the same form, and are read with these.
 """
 
 import re
@@ -21,6 +23,8 @@ from memtend.memory.snapshot import Snapshot
 from memtend.text.lines import digest, nfc
 from memtend.text.quoting import code, uncoded
 
+RUN = "run"
+WROTE, CUT = "wrote", "cut"
 _ENTRY = re.compile(r"[-*+] (`.*`)((?: (?:\w+:)?[0-9a-f]{12})*)\s*$")
 
 
@@ -53,8 +57,12 @@ def capture_name(path: str) -> str:
     return nfc(path.removeprefix(f"{layout.RUNS}/"))
 
 
+def is_ledger(path: str) -> bool:
+    return path.startswith((f"{layout.CONSOLIDATED}/", f"{layout.ERASURES}/")) and layout.is_markdown(path)
+
+
 def run_name(day: date) -> str:
-    return f"run {day}"
+    return f"{RUN} {day}"
 
 
 def file_digest(capture: Document) -> str:
@@ -64,7 +72,7 @@ def file_digest(capture: Document) -> str:
 def read_ledger(snapshot: Snapshot) -> Ledger:
     documents = list(snapshot.documents_under(layout.CONSOLIDATED))
     ledger = Ledger(exists=bool(documents))
-    ledger.entries = [entry for document in documents for line in document.lines if (entry := _entry(line))]
+    ledger.entries = entries_in([*documents, *snapshot.documents_under(layout.ERASURES)])
     for entry in ledger.entries:
         taken, waiting = entry.marks.get("", ()), entry.marks.get("deferred", ())
         ledger.done.update(taken)
@@ -79,12 +87,20 @@ def read_ledger(snapshot: Snapshot) -> Ledger:
     return ledger
 
 
-def append_to_ledger_edit(entries: Iterable[LedgerEntry], today: date) -> Edit:
-    preamble = (f"# Consolidated in {today:%Y-%m}", "", "Digests of what memtend has taken in. Do not edit.", "")
-    return Edit(f"{layout.CONSOLIDATED}/{today:%Y-%m}.md", add=tuple(map(_line, entries)), preamble=preamble)
+def entries_in(documents: Iterable[Document]) -> list[LedgerEntry]:
+    return [entry for document in documents for line in document.lines if (entry := _entry(line))]
 
 
-def _line(entry: LedgerEntry) -> str:
+def append_to_ledger_edit(snapshot: Snapshot, entries: Iterable[LedgerEntry], today: date) -> Edit:
+    """A new file, so that runs on two branches merge. Its number keeps a day's runs in order."""
+    lines = tuple(map(entry_line, entries))
+    start = f"{layout.CONSOLIDATED}/{today:%Y-%m/%d}-"
+    number = 1 + sum(path.startswith(start) for path in snapshot.paths)
+    opening = (f"# Consolidated on {today}", "", "Digests of what memtend has taken in. Do not edit.", "")
+    return Edit(f"{start}{number:03}-{digest(*lines, length=6)}.md", add=(*opening, *lines))
+
+
+def entry_line(entry: LedgerEntry) -> str:
     words = (f"{mark}:{value}" if mark else value for mark, values in entry.marks.items() for value in values)
     return " ".join(["-", code(entry.name), *words])
 

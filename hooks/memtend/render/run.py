@@ -12,13 +12,14 @@ from memtend.render.leftovers import leftovers_json
 from memtend.text.quoting import counted
 from memtend.text.tables import cells_of
 
+RUN_SUBJECT = "Consolidate memory for"
 MOST_LISTED = 30
 _WIDTH = 100
 
 
 def run_message(plan: Plan, prefix: str) -> str:
     """IDs and paths only: a forge acts on `Fixes #1` and `@name` in a commit message."""
-    lines = [f"Consolidate memory for {plan.today}", ""]
+    lines = [f"{RUN_SUBJECT} {plan.today}", ""]
     if applied := [step for step in plan.steps if step.tier == 1]:
         lines.append(f"Applied: {tally(applied)}.")
     lines += (f"Proposed: {proposal.id}" for proposal in plan.proposals)

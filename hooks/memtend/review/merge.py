@@ -1,5 +1,6 @@
 """Three-way merging by line. Unlike git's, changes that merely touch do not conflict: lists grow at one end."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from difflib import SequenceMatcher
@@ -7,6 +8,9 @@ from difflib import SequenceMatcher
 from memtend.memory import layout
 from memtend.memory.published import with_blocks_of
 from memtend.memory.snapshot import Snapshot
+
+_CONTINUED = re.compile(rb"\r?\n(?=[ \t])")
+_FOLDS = {b"\n": b"\x01", b"\r\n": b"\x02"}
 
 
 class Overlap(Exception):
@@ -62,6 +66,17 @@ def merge_contents(ancestor: bytes | None, ours: bytes | None, theirs: bytes | N
     content = b"".join([*lines, *old[position:]])
     is_unended = not any(side.endswith((b"\n", b"\r")) for side in (ours, theirs))
     return content.removesuffix(b"\n").removesuffix(b"\r") if is_unended else content
+
+
+def merge_records(ancestor: bytes, ours: bytes, theirs: bytes) -> bytes:
+    """A line with the indented ones below it is one unit, so records that end alike are never spliced together."""
+    if any(mark in side for side in (ancestor, ours, theirs) for mark in _FOLDS.values()):
+        raise Overlap
+    ancestor, ours, theirs = (_CONTINUED.sub(lambda end: _FOLDS[end[0]], side) for side in (ancestor, ours, theirs))
+    content = merge_contents(ancestor, theirs, ours) or b""
+    for line_end, mark in _FOLDS.items():
+        content = content.replace(mark, line_end)
+    return content
 
 
 def _lines(content: bytes) -> list[bytes]:

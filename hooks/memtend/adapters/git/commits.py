@@ -44,6 +44,14 @@ def tree_with_entries(git: Git, base: str | None, entries: Mapping[str, TreeEntr
         return private.text("write-tree")
 
 
+def checked_out(git: Git, commit: str, paths: Sequence[str]) -> dict[str, bytes]:
+    """These files of a commit as a checkout would write them: through its filters, and with its line ends."""
+    with _private_index(git, commit) as (private, scratch):
+        folder = scratch / "files"
+        private.run(*_PLAIN_INDEX, "checkout-index", f"--prefix={folder}/", "-z", "--stdin", stdin=nul_list(paths))
+        return {path: (folder / path).read_bytes() for path in paths}
+
+
 def set_index_entries(git: Git, entries: Mapping[str, TreeEntry | None]) -> None:
     no_blob = "0" * (64 if git.answer("rev-parse", "--show-object-format") == "sha256" else 40)
     rows = (

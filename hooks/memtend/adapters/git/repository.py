@@ -136,9 +136,36 @@ class Git:
     def commits_behind_upstream(self) -> int:
         return int(self.answer("rev-list", "--count", "HEAD..@{upstream}") or 0)
 
-    def last_change(self, path: str) -> list[str]:
-        """The newest commit of this branch that changed a path, then its parents. Empty if there is none."""
-        return (self.answer("log", "-1", "--first-parent", "--format=%H %P", "--", path) or "").split()
+    def last_change(self, path: str, start: str) -> list[str]:
+        """The newest commit up to `start` that changed a path and is no merge, then its parent. Empty if none."""
+        options = ("-1", "--no-merges", "--no-follow", "--no-show-signature", "--format=%H %P")
+        return (self.answer("log", *options, start, "--", path) or "").split()
+
+    def subject(self, commit: str) -> str:
+        return self.text("log", "-1", "--no-show-signature", "--format=%s", commit, "--")
+
+    def renames(self, old: str, new: str) -> dict[str, str]:
+        """The old path of each file that was renamed, by its new one."""
+        fields = self.paths("diff-tree", "-r", "-z", "--name-status", "--find-renames", "--diff-filter=R", old, new)
+        return dict(zip(fields[2::3], fields[1::3], strict=True))
+
+    def refs(self, *patterns: str) -> list[str]:
+        return self.text("for-each-ref", "--format=%(refname)", *patterns).split()
+
+    def commits_with(self, text: str, start: str, folder: str) -> list[str]:
+        """The commits that add or remove a text below a folder, in any case."""
+        options = ("--no-follow", "--no-show-signature", "--full-history", "--format=%H", "-i", f"-S{text}")
+        return (self.answer("log", *options, start, "--", folder or ".") or "").split()
+
+    def files_with(self, text: str) -> list[str]:
+        """The tracked files that hold a text, in any case."""
+        done = self.attempt("grep", "-z", "-l", "-i", "-F", "-f", "-", stdin=text.encode())
+        return os.fsdecode(done.stdout).split("\0")[:-1]
+
+    def submodules(self, commit: str | None, folder: str) -> list[str]:
+        """Those of a commit, or of the index."""
+        listing = ("ls-tree", "-r", "-z", commit) if commit else ("ls-files", "--stage", "-z")
+        return [row.split("\t", 1)[1] for row in self.paths(*listing, "--", folder or ".") if row.startswith("160000")]
 
     def changed(self, old: str, new: str) -> list[str]:
         return self.paths("diff-tree", "-r", "-z", "--name-only", "--no-renames", old, new)

@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from memtend.adapters.git.repository import Git, TreeEntry
 from memtend.errors import MemtendError
@@ -12,6 +12,7 @@ Difference = Mapping[str, TreeEntry | None]  # each changed path, and what the p
 
 _NO_FILE = ("000000", "160000")  # the modes of nothing and of a submodule
 _MOST_PATHSPECS = 200
+_MOST_MERGES = 50
 _RAW = ("--raw", "-z", "--no-renames", "--no-abbrev", "--no-ext-diff", "--no-relative")
 
 
@@ -23,6 +24,7 @@ class Revision:
     commit: str | None
     differences: tuple[Difference, ...]
     deleted: frozenset[str]
+    bases: tuple[str, ...] = ()  # of a range
 
     @property
     def paths(self) -> set[str]:
@@ -32,6 +34,12 @@ class Revision:
         """The files of the result. Listing all takes time in a large repository, so a few can be asked for."""
         paths = among if len(among) <= _MOST_PATHSPECS else ()
         return self.git.tree(self.commit, *paths) if self.commit else self.git.index(*paths)
+
+
+@dataclass(frozen=True, slots=True)
+class Merge:
+    commit: str | None  # None for the index
+    parents: tuple[str, ...]
 
 
 def staged(git: Git) -> Revision:
@@ -53,7 +61,24 @@ def in_range(git: Git, text: str) -> Revision:
     if not bases:
         remedy = "In a shallow clone, fetch more history (`fetch-depth: 0` in a workflow)."
         raise MemtendError(f"the two ends of {text} have no commit in common", remedy)
-    return _revision(git, tip, [("diff", *_RAW, base, tip, "--") for base in bases])
+    revision = _revision(git, tip, [("diff", *_RAW, base, tip, "--") for base in bases])
+    return replace(revision, bases=tuple(bases))
+
+
+def merges_in(revision: Revision) -> list[Merge]:
+    """The merge that is being committed, or the newest of those in a range."""
+    git = revision.git
+    if revision.commit is None:
+        return [Merge(None, ("HEAD", *_merge_heads(git)))] if revision.differences[1:] else []
+    newest = ("--merges", "--parents", f"--max-count={_MOST_MERGES}")
+    rows = git.answer("rev-list", *newest, revision.commit, "--not", *revision.bases, "--") or ""
+    return [Merge(commit, tuple(parents)) for commit, *parents in map(str.split, rows.splitlines())]
+
+
+def since(git: Git, start: str, commit: str | None) -> Revision:
+    """From a commit to another, or to the index."""
+    ends = (start, commit) if commit else ("--cached", start)
+    return _revision(git, commit, [("diff", *_RAW, *ends, "--")])
 
 
 def _commit(git: Git, name: str) -> str:

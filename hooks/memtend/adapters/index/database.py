@@ -66,6 +66,13 @@ def index_path(workspace: Workspace) -> Path:
     return workspace.git.git_dir / "memtend" / f"index-{name}.sqlite"
 
 
+def discard_indexes(workspace: Workspace) -> None:
+    """Those of other versions and other worktrees too. Each is built again when it is next needed."""
+    for folder in ("memtend", "worktrees/*/memtend"):
+        for file in workspace.git.common_dir.glob(f"{folder}/index-*"):
+            file.unlink(missing_ok=True)
+
+
 def with_index(workspace: Workspace, work: Callable[[sqlite3.Connection], _T]) -> _T:
     """Do `work` on the index. A damaged one is built again; with none to write to, one in memory serves this call."""
     path = index_path(workspace)

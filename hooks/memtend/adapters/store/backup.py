@@ -56,6 +56,11 @@ def is_overdue(workspace: Workspace, snapshot: Snapshot, today: date) -> bool:
     return rule.is_due(_last_day(workspace, tip), today - timedelta(days=1)) and bool(_changes(workspace, tip, head))
 
 
+def backup_refs(git: Git) -> list[str]:
+    """The backup's branch, here and as last seen on each remote."""
+    return git.refs(_REF, _PUSHED_REF, f"refs/remotes/*/{BRANCH}")
+
+
 def _fetched_tip(git: Git, remote: str) -> str | None:
     if not remote:
         return None

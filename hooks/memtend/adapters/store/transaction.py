@@ -62,6 +62,20 @@ class Transaction:
             self._refuse_unless_possible(before, changes)
         return self.commit_uncommitted(before), self._commit(before, changes, message) if changes else None
 
+    def commit_apart(
+        self, committed: Snapshot, changes: Changes, work: Snapshot, work_changes: Changes, message: str
+    ) -> str | None:
+        """Commit changes to the last commit, and make others to the work tree. What is uncommitted stays so."""
+        self.refuse_during_merge()
+        require_passing(self._workspace, committed, changes)
+        self._require_editable(work, work_changes)
+        public = {self._workspace.shown(path): raw for path, raw in changes.items()}
+        tree = tree_with_changes(self._git, self._head, public) if public else None
+        commit = commit_tree(self._git, tree, self._parents(), message) if tree else None
+        paths = sorted({*public, *map(self._workspace.shown, work_changes)}) if commit else []
+        self._land(commit, self._files(work, work_changes), paths, message)
+        return commit
+
     def _commit(self, before: Snapshot, changes: Changes, message: str) -> str | None:
         private = self._private(before, changes)
         public = {self._workspace.shown(path): raw for path, raw in changes.items() if path not in private}
@@ -130,6 +144,9 @@ class Transaction:
 
     def _require_sound(self, before: Snapshot, changes: Changes) -> None:
         require_passing(self._workspace, before, changes)
+        self._require_editable(before, changes)
+
+    def _require_editable(self, before: Snapshot, changes: Changes) -> None:
         now = self._workspace.snapshot()
         for path in changes:
             shown = self._workspace.shown(path)
@@ -204,8 +221,8 @@ def require_passing(workspace: Workspace, before: Snapshot, changes: Changes) ->
 
 def refuse_symlink(workspace: Workspace, snapshot: Snapshot, path: str) -> None:
     if snapshot.is_symlinked(path):
-        cause = "this path leads through a symbolic link, and memtend writes through none"
-        raise MemtendError(cause, "Replace the symlink with a real folder or file.", path=workspace.shown(path))
+        cause = "this path leads through a symlink or into a submodule, and memtend writes through neither"
+        raise MemtendError(cause, "Replace it with a real folder or file.", path=workspace.shown(path))
 
 
 def _require_whole_instance(workspace: Workspace) -> None:

@@ -1,8 +1,10 @@
 """Finds an instance in its repository, and gives snapshots of it."""
 
 import os
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date, datetime
+from functools import cache
 from pathlib import Path
 
 from memtend.adapters.git.repository import Git, TreeEntry
@@ -58,12 +60,12 @@ class Workspace:
     def snapshot(self) -> Snapshot:
         """The work tree, ignored files included. Agents' own files are as committed: a person's changes are theirs."""
         files = WorkTreeFiles(self.git.root, self.prefix)
-        return Snapshot(files, files.is_symlinked, self._repository("HEAD"))
+        return Snapshot(files, self._or_in_submodule(files.is_symlinked, None), self._repository("HEAD"))
 
     def snapshot_at(self, commit: str | None) -> Snapshot:
         """A commit; None stands for the time before the first."""
         files = StoredFiles(self.git, self.prefix, self.git.tree(commit, self.prefix) if commit else {})
-        return Snapshot(files, files.is_symlinked, self._repository(commit))
+        return Snapshot(files, self._or_in_submodule(files.is_symlinked, commit), self._repository(commit))
 
     def holds(self, path_from_root: str) -> bool:
         return path_from_root.startswith(self.prefix) if self.prefix else layout.is_instance_file(path_from_root)
@@ -76,6 +78,15 @@ class Workspace:
     def staged_snapshot(self) -> Snapshot:
         files = StoredFiles(self.git, self.prefix, self.git.index(self.prefix))
         return Snapshot(files, files.is_symlinked)
+
+    def _or_in_submodule(self, is_symlinked: Callable[[str], bool], commit: str | None) -> Callable[[str], bool]:
+        """A submodule is a link to another repository. Committing a file below it would put a folder in its place."""
+
+        @cache
+        def folders() -> tuple[str, ...]:
+            return tuple(f"{path}/" for path in self.git.submodules(commit, self.prefix))
+
+        return lambda path: is_symlinked(path) or f"{self.shown(path)}/".startswith(folders())
 
     def _repository(self, revision: str | None) -> Repository:
         def load() -> tuple[str | None, StoredTree]:

@@ -27,7 +27,7 @@ def check_work_tree(
 ) -> Checked:
     """`files` are those that were named, each true if it must be checked whatever it is; None for all memory."""
     paths = list(tree if files is None else files)
-    prefixes = _instances(tree, paths)
+    prefixes = instances_holding(tree, paths)
     if files is None:
         paths = [*{*paths, *_user_memory(tree, prefixes)}]
     named = {path for path, is_named in (files or {}).items() if is_named}
@@ -58,8 +58,8 @@ def check_revision(
     for difference in revision.differences:
         parent = tree.before(difference)
         newly = included.newly if difference is revision.differences[0] else frozenset()
-        new = _instances(tree, difference)
-        old = _instances(parent, difference) if any(path.endswith(layout.CONFIG) for path in difference) else new
+        new = instances_holding(tree, difference)
+        old = instances_holding(parent, difference) if any(path.endswith(layout.CONFIG) for path in difference) else new
         paths = {*difference, *_indexes_of(revision.deleted, tree), *newly}
         selection = _select(tree, paths, {*old, *new}, named, included.changed | newly, instance)
         selection, findings = _past_symlinks(tree, selection)
@@ -80,10 +80,10 @@ def check_revision(
 
 
 def all_memory(tree: Tree, instance: str | None) -> Selection:
-    return _select(tree, list(tree), _instances(tree, tree), (), included_files(tree), instance)
+    return _select(tree, list(tree), instances_holding(tree, tree), (), included_files(tree), instance)
 
 
-def _instances(tree: Tree, paths: Iterable[str]) -> set[str]:
+def instances_holding(tree: Tree, paths: Iterable[str]) -> set[str]:
     """The prefixes of the instances that could hold these paths."""
     configs = [path for path in possible_configs(paths) if not is_outside(path) and path in tree]
     tree.preload(configs)
@@ -148,12 +148,29 @@ def _check_instances(
     for prefix, paths in selection.instances.items():
         if prefix in moved.values():
             continue
+        if prefix + layout.CONFIG not in tree and not any(layout.is_in_instance(path, prefix) for path in tree):
+            yield from [_removal(parent, tree, prefix)] if "policy" in only else []
+            continue
         origin = moved.get(prefix, prefix)
         paths = [*{*paths, *selection.instances.get(origin, ())}]
         after = _readable(tree.instance(prefix, [layout.CONFIG, *paths]), prefix, paths, only)
         # The other checks look back only when they have found something.
         before = parent.instance(origin, paths if "policy" in only else ())
         yield from _prefixed(prefix, check_change(before, after, paths, only))
+
+
+def _removal(parent: StoredTree, tree: StoredTree, prefix: str) -> Finding:
+    """Taking memtend out of a repository passes. Its last instance gone with the hook untouched is likely a slip."""
+    from memtend.render.hook_config import HOOK_CONFIG, has_hook
+
+    hooks = tree.files.document(HOOK_CONFIG)
+    is_hook_untouched = hooks and has_hook(hooks.text) and hooks.raw == parent.files.read(HOOK_CONFIG)
+    message = "this instance is removed, and only git's history keeps its memory"
+    if is_hook_untouched and not instances_holding(tree, tree):
+        remedy = f"Put it back. To stop using memtend, take its hook out of {HOOK_CONFIG} in the same commit."
+        return Finding("policy/instance-removed", "error", prefix + layout.CONFIG, 1, message, remedy)
+    remedy = "Remove its workflows too."
+    return Finding("policy/instance-removed", "warning", prefix + layout.CONFIG, 1, message, remedy)
 
 
 def _readable(snapshot: Snapshot, prefix: str, paths: list[str], only: Collection[str]) -> Snapshot:
@@ -176,7 +193,9 @@ def _check_outside_instances(
         return []
     for side in filter(None, (parent, tree)):
         side.preload([*selection.agent_files, *selection.attachments])
-    homes = [instance] if instance is not None else sorted(_instances(tree, ["instance/config.md", layout.CONFIG]))
+    homes = (
+        [instance] if instance is not None else sorted(instances_holding(tree, ["instance/config.md", layout.CONFIG]))
+    )
     budgets = budgets_of(tree.files.document(homes[0] + layout.CONFIG)) if homes and "budget" in only else None
     before = parent.files if parent else None
     findings = check_agent_files(Change(before, tree.files, selection.agent_files, approved), only, budgets)

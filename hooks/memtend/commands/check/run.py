@@ -41,6 +41,8 @@ def check(
     if git and is_change:
         revision = revisions.staged(git) if commit_range is None else revisions.in_range(git, commit_range)
         checked, findings = _check_change(revision, paths, only, prefix)
+        if "policy" in only:
+            findings = _with_what_merges_drop(findings, revision, paths, prefix)
     else:
         checked, findings = _check_as_it_stands(git, paths, only, prefix)
     return Report(len(checked), tuple(in_order(findings)))
@@ -72,6 +74,21 @@ def _check_change(revision: revisions.Revision, paths: Paths, only: Collection[s
     if not named:
         return checked, findings
     return [path for path in checked if _is_within(path, named)], [f for f in findings if _is_within(f.path, named)]
+
+
+def _with_what_merges_drop(
+    findings: list[Finding], revision: revisions.Revision, paths: Paths, prefix: str | None
+) -> list[Finding]:
+    merges = revisions.merges_in(revision)
+    if not merges:
+        return findings
+    from memtend.adapters.store.named_paths import from_root
+    from memtend.commands.check.merges import dropped_by_merges
+
+    named = [from_root(revision.git.root, path, must_exist=False) for path in paths] or ["."]
+    dropped = [finding for finding in dropped_by_merges(revision, merges, prefix) if _is_within(finding.path, named)]
+    marks = {finding.mark for finding in dropped}
+    return [*dropped, *(finding for finding in findings if finding.mark not in marks)]
 
 
 def _may_touch_memory(changed: set[str], nearby: Mapping[str, TreeEntry]) -> bool:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from datetime import date
 
+from memtend.adapters.git.merge_driver import register_merge_driver
 from memtend.adapters.store.backup import Backup, back_up
 from memtend.adapters.store.instruction_files import read_instructions
 from memtend.adapters.store.transaction import transaction
@@ -20,6 +21,7 @@ from memtend.memory.edit import StaleEdit
 from memtend.memory.snapshot import Changes, Snapshot
 from memtend.render.brief import brief_edits
 from memtend.render.changelog import changelog_edits, private_log_edits
+from memtend.render.merge_rules import merge_rule_edits
 from memtend.render.run import plan_json, run_message
 from memtend.review.health import assess
 from memtend.text.quoting import counted
@@ -60,6 +62,7 @@ def consolidate(
         if dry_run:
             return RunResult(run)
         earlier_commit, commit = writer.commit_after_uncommitted(snapshot, run.changes, run.message)
+        register_merge_driver(workspace.git)
         return RunResult(run, commit, earlier_commit, back_up(workspace, workspace.git.head(), day))
 
 
@@ -86,6 +89,7 @@ def prepare(
         after = planned.after.with_edits(private_log_edits(planned))
         if not planned.is_empty:
             after = after.with_edits([*changelog_edits(planned, assess(after, today)), *brief_edits(planned)])
+            after = after.with_edits(merge_rule_edits(after))
     except StaleEdit as error:
         raise MemtendError(error.cause, "Mend it, then run again.", path=workspace.shown(error.path)) from None
     refresh = refresh_of(workspace, after, today, in_work_tree=has_user_memory)

@@ -4,12 +4,14 @@ import datetime as dt
 from collections.abc import Iterator
 from dataclasses import replace
 
+from memtend.capture.skips import Reason
 from memtend.consolidation.draft import Draft
 from memtend.consolidation.intake.corrections import take_corrections
 from memtend.consolidation.intake.facts import take_fact, take_operation, take_skipped
 from memtend.consolidation.intake.records import take_commitment, take_loop, take_summary
 from memtend.consolidation.pending_item import PendingItem, is_source_derived
 from memtend.memory import layout, ledger
+from memtend.memory.captures.capture import Capture
 from memtend.memory.captures.items import (
     CapturedCorrection,
     CapturedFact,
@@ -20,6 +22,7 @@ from memtend.memory.captures.items import (
     Summary,
     TypedOperation,
 )
+from memtend.memory.captures.lineage import SECRET, Lineage, stamp_of
 from memtend.memory.captures.reader import RunLog, read_captures
 from memtend.memory.document import Document
 from memtend.safety.provenance import statement_of
@@ -35,6 +38,7 @@ class Intake:
         self._taken: dict[str, PendingItem] = {}
         self._assumed: dict[str, PendingItem] = {}
         self._has_run = False
+        self._lineage = Lineage(draft.base, draft.ledger)
 
     def take(self) -> None:
         """The first call takes every new item; a later one only those whose proposal has gone stale."""
@@ -65,6 +69,7 @@ class Intake:
     def ledger_entries(self) -> Iterator[ledger.LedgerEntry]:
         known = self._draft.ledger
         waiting = {item for deferred in self._draft.deferred.values() for item in deferred.operation.items}
+        leaking = {each.where for each in self._draft.skipped if each.skip.reason is Reason.SECRET}
         for path, (document, log) in self._logs.items():
             digests = list(dict.fromkeys(entry.digest for entry in self._entries(log)))
             is_finished = not log.faults and waiting.isdisjoint(digests)
@@ -72,6 +77,7 @@ class Intake:
                 "": [name for name in digests if name in self._taken and name not in waiting],
                 "deferred": [name for name in digests if name in waiting and name in known.done],
                 "assumed": [name for name in digests if name in self._assumed],
+                SECRET: [stamp_of(capture) for capture in log.captures if path in leaking and _has_secret(capture)],
             }
             if any(marks.values()) or (is_finished and not known.covers(document)):
                 whole = [ledger.file_digest(document)] if is_finished else []
@@ -85,14 +91,15 @@ class Intake:
         return not (is_assumed or digest in self._taken or digest in draft.ledger.done)
 
     def _entries(self, log: RunLog) -> Iterator[PendingItem]:
-        for capture in log.captures:
-            if find_secrets(f"{capture.skill}\n{capture.agent}\n{capture.source}"):
-                # They would be copied into sources and paths.
-                is_outside = self._draft.provenance.citations.read_outside(capture)
-                capture = replace(capture, skill="", agent="", source="tool:unnamed" if is_outside else "")
-            if not capture.is_own:
-                day = capture.date or self._draft.today
-                yield from (PendingItem(capture, item, capture.digest_of(item), day) for item in capture.items)
+        for each in self._lineage.items([self._without_secrets(capture) for capture in log.captures]):
+            yield PendingItem(each.capture, each.item, each.digest, each.capture.date or self._draft.today)
+
+    def _without_secrets(self, capture: Capture) -> Capture:
+        """Its skill, agent and source would be copied into sources and paths."""
+        if not find_secrets(f"{capture.skill}\n{capture.agent}\n{capture.source}"):
+            return capture
+        is_outside = self._draft.provenance.citations.read_outside(capture)
+        return replace(capture, skill="", agent="", source="tool:unnamed" if is_outside else "")
 
     def _assume_old_ones_done(self, entries: list[PendingItem]) -> None:
         """An instance that was consolidated before memtend came has changelogs and no ledger."""
@@ -121,6 +128,10 @@ class Intake:
                 take_commitment(self._draft, entry, item)
             case SkippedNote():
                 take_skipped(self._draft, entry, item)
+
+
+def _has_secret(capture: Capture) -> bool:
+    return any(find_secrets(str(value)) for item in capture.items for value in item.model_dump().values())
 
 
 def _order(entry: PendingItem) -> tuple[object, ...]:

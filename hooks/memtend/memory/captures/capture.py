@@ -57,8 +57,12 @@ class Capture:
 
     def digest_of(self, item: Item) -> str:
         """Of the parsed content and the file's name, so that reformatting a capture changes nothing."""
+        return digest(capture_name(self.path), *self.content_of(item))
+
+    def content_of(self, item: Item) -> tuple[str, str, str]:
+        """What the item is, in whichever file it stands."""
         content = json.dumps(item.model_dump(mode="json", exclude_defaults=True), sort_keys=True, ensure_ascii=False)
-        return digest(capture_name(self.path), str(self.date), type(item).__name__, nfc(content))
+        return str(self.date), type(item).__name__, nfc(content)
 
 
 def render_capture(capture: Capture) -> str:
