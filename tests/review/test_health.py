@@ -1,3 +1,5 @@
+import pytest
+
 from tests.support.repo import TODAY
 from tests.support.samples import capture, correction
 
@@ -53,3 +55,34 @@ def test_budgets_aged_facts_and_the_age_of_the_queue_are_shown(week):
     assert all(
         part in text for part in ("of 1,500 boot tokens", "voice.md 10%", "1 fact has aged", "the oldest for 3 days")
     )
+
+
+@pytest.mark.parametrize(
+    ("later", "today", "is_stuck"),
+    [
+        ("You pushed and the formatter had not run", "2026-05-31", True),
+        ("Run the formatter before pushing", "2026-05-30", False),
+        ("Run the tests before pushing", "2026-05-31", False),
+        ("Read the mockup before building a screen", "2026-05-31", False),
+    ],
+)
+def test_stuck_takes_three_whole_weeks_and_a_correction_about_the_same_thing(repo, later, today, is_stuck):
+    done = {"status": "promoted", "resolved": "2026-05-10", "resolution": "memory/p.md"}
+    rule = correction("20260509-1", "Run the formatter before pushing", "process", **done)
+    repo.write("state/corrections.md", rule + correction("20260512-1", later, "process"))
+    assert bool(repo.json("health", "--today", today)["flags"]) == is_stuck
+
+
+def test_a_rule_has_not_held_while_no_agent_is_given_it(repo):
+    repo.run("correct", "Run the formatter before pushing", "--tag", "process", "--rule", "--today", "2026-05-01")
+    repo.consolidate(today="2026-05-02")
+    assert "not given to any agent" in repo.run("health", "--today", TODAY).stdout
+    repo.run("connect", "claude")
+    assert "held so far" in repo.run("health", "--today", TODAY).stdout
+    newer = (f"- Take step {n} before a release (confirmed, 2026-06-01)\n" for n in range(300))
+    repo.append("memory/procedural/general.md", "".join(newer))
+    repo.write("memory/procedural/review.md", "- Check rollbacks\n")
+    report, boot = repo.json("health", "--today", TODAY), repo.boot()
+    missing = [rule["text"] for rule in report["not_given"]]
+    assert "Run the formatter before pushing" in missing and not any(text in boot for text in missing)
+    assert report["given_on_request"] == ["review"] and "held so far" not in repo.run("health", "--today", TODAY).stdout

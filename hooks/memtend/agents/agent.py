@@ -65,6 +65,7 @@ class Wiring:
     shell_answer: Callable[[str], dict[str, object]] | None = None
     repeats_hook_of: Callable[[Disk, str, Record], bool] = lambda disk, agent, given: False
     per_repository: bool = True
+    prompt_event: str = ""  # its name for the event at which a hook can add to a prompt
 
 
 @dataclass(frozen=True, slots=True)

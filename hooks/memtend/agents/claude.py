@@ -95,8 +95,11 @@ def _memory_at_home(disk: Disk) -> Iterator[Path]:
             return
 
 
+_PROMPT_EVENT = "UserPromptSubmit"
+
+
 def _settings(disk: Disk, launch: Launch) -> list[SettingsFile]:
-    entries = settings.session_hooks(launch)
+    entries = settings.session_hooks(launch, _PROMPT_EVENT)
     for name in PERSONS_COMMANDS:
         for rule in (f"Bash(memtend {name}:*)", f"Bash(*memtend {name} *)"):
             entries.append(SettingsEntry(("permissions", "ask"), rule, EntryPosition.LIST_ITEM))
@@ -126,6 +129,8 @@ _SUB_AGENT_MEMORY = StoreKind(
     machine_wide=lambda disk: disk.glob(_home(disk), "agent-memory/*"),
     name_of=lambda folder: folder.name,
 )
-_WIRING = Wiring(_settings, "Start a new session and allow the memtend server.", settings.start_answer)
+_WIRING = Wiring(
+    _settings, "Start a new session and allow the memtend server.", settings.start_answer, prompt_event=_PROMPT_EVENT
+)
 _FORMAT = TranscriptFormat("Claude Code", "claude", recognises, read)
 AGENT = Agent((_MEMORY, _SUB_AGENT_MEMORY), _WIRING, _FORMAT, _transcripts)

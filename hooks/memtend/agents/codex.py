@@ -101,12 +101,15 @@ def _transcripts(disk: Disk) -> list[Path]:
     return [path for path in rollouts if disk.is_ours(working_directory(disk.first_records(path)))]
 
 
+_PROMPT_EVENT = "UserPromptSubmit"
+
+
 def _settings(disk: Disk, launch: Launch) -> list[SettingsFile]:
     server = SettingsEntry(("mcp_servers", "memtend"), launch.server())
     pattern = json.dumps(["memtend", PERSONS_COMMANDS])
     rule = SettingsEntry((), f'prefix_rule(pattern = {pattern}, decision = "prompt")')
     return [
-        SettingsFile(disk.root / ".codex/hooks.json", settings.HOOKS, settings.session_hooks(launch)),
+        SettingsFile(disk.root / ".codex/hooks.json", settings.HOOKS, settings.session_hooks(launch, _PROMPT_EVENT)),
         SettingsFile(disk.root / ".codex/config.toml", settings.SERVER, [server]),
         SettingsFile(disk.root / ".codex/rules/memtend.rules", settings.ASK, [rule]),
     ]
@@ -120,5 +123,10 @@ _MEMORY = StoreKind(
     places=(".codex/memories",),
     machine_wide=lambda disk: [disk.home(".codex", "CODEX_HOME") / "memories"],
 )
-_WIRING = Wiring(_settings, "Trust this project, then approve the two hooks in /hooks.", settings.start_answer)
+_WIRING = Wiring(
+    _settings,
+    "Trust this project, then approve the hooks in /hooks.",
+    settings.start_answer,
+    prompt_event=_PROMPT_EVENT,
+)
 AGENT = Agent((_MEMORY,), _WIRING, TranscriptFormat("Codex", "codex", recognises, read), _transcripts)

@@ -109,8 +109,11 @@ def _memory_at_home(disk: Disk) -> Iterator[Path]:
             yield project / "memory"
 
 
+_PROMPT_EVENT = "BeforeAgent"
+
+
 def _settings(disk: Disk, launch: Launch) -> list[SettingsFile]:
-    entries = settings.session_hooks(launch, ticks_per_second=1000)
+    entries = settings.session_hooks(launch, _PROMPT_EVENT, ticks_per_second=1000)
     entries.append(SettingsEntry(("mcpServers", "memtend"), launch.server()))
     for name in PERSONS_COMMANDS:
         rule = f"run_shell_command(memtend {name})"
@@ -122,5 +125,7 @@ def _settings(disk: Disk, launch: Launch) -> list[SettingsFile]:
 _MEMORY = StoreKind(
     "gemini", "Gemini CLI memory", "project", "imported/gemini", (".gemini/tmp/*/memory",), at_home=_memory_at_home
 )
-_WIRING = Wiring(_settings, "Start a new session; it warns once about new hooks.", settings.start_answer)
+_WIRING = Wiring(
+    _settings, "Start a new session; it warns once about new hooks.", settings.start_answer, prompt_event=_PROMPT_EVENT
+)
 AGENT = Agent((_MEMORY,), _WIRING, TranscriptFormat("Gemini CLI", "gemini", recognises, read), _transcripts)

@@ -8,8 +8,9 @@ from typing import Any, Protocol
 
 PERSONS_COMMANDS = ("approve", "trust")
 START_SECONDS = 30  # a first boot builds the index
+PROMPT_SECONDS = 10
 END_SECONDS = 3  # the most that Codex allows
-HOOKS = "start and end hooks"
+HOOKS = "session hooks"
 SERVER = "MCP server"
 ASK = "asks before approve"
 
@@ -96,16 +97,25 @@ def present_sections(settings: Any, entries: Sequence[SettingsEntry]) -> set[str
     return found
 
 
-def session_hooks(launch: Launch, ticks_per_second: int = 1) -> list[SettingsEntry]:
+def session_hooks(launch: Launch, prompt_event: str, ticks_per_second: int = 1) -> list[SettingsEntry]:
     entries = []
-    for name, event, seconds in (("SessionStart", "start", START_SECONDS), ("SessionEnd", "end", END_SECONDS)):
+    events = (
+        ("SessionStart", "start", START_SECONDS),
+        (prompt_event, "prompt", PROMPT_SECONDS),
+        ("SessionEnd", "end", END_SECONDS),
+    )
+    for name, event, seconds in events:
         hook = {"type": "command", "command": launch.hook(event), "timeout": seconds * ticks_per_second}
         entries.append(SettingsEntry(("hooks", name), {"hooks": [hook]}, EntryPosition.LIST_ITEM))
     return entries
 
 
 def start_answer(text: str) -> dict[str, object]:
-    return {"hookSpecificOutput": {"hookEventName": "SessionStart", "additionalContext": text}}
+    return context_answer("SessionStart", text)
+
+
+def context_answer(event: str, text: str) -> dict[str, object]:
+    return {"hookSpecificOutput": {"hookEventName": event, "additionalContext": text}}
 
 
 def stdio_server(path: Path, launch: Launch) -> SettingsFile:

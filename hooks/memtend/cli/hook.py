@@ -6,13 +6,15 @@ import sys
 
 from memtend.adapters.agents import hooks
 from memtend.cli.output import note
-from memtend.commands.hook import START_ANSWERS, before_shell, session_end, session_start
+from memtend.commands.hook import START_ANSWERS, at_prompt, before_shell, session_end, session_start
 
 EXAMPLE = "echo '{}' | memtend hook start claude"
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("event", choices=("start", "end", "shell"), help="shell: Cursor is about to run a command")
+    parser.add_argument(
+        "event", choices=("start", "prompt", "end", "shell"), help="shell: Cursor is about to run a command"
+    )
     parser.add_argument("agent", choices=tuple(START_ANSWERS), help="the agent whose JSON is on stdin")
 
 
@@ -32,5 +34,5 @@ def _answer(args: argparse.Namespace) -> dict[str, object]:
     given = hooks.read_input(b"" if sys.stdin is None or sys.stdin.isatty() else sys.stdin.buffer.read())
     if args.event == "shell":
         return before_shell(args.agent, given)
-    handle = session_start if args.event == "start" else session_end
+    handle = {"start": session_start, "prompt": at_prompt, "end": session_end}[args.event]
     return handle(args.agent, given, args.instance)

@@ -55,7 +55,7 @@ GROUPS = {
     "Plumbing": {
         "mcp": "serve memory to an agent over MCP (stdio)",
         "trust": "approve a model's machine",
-        "hook": "what a connected agent runs at the start and end of a session",
+        "hook": "what a connected agent runs at a session's start, prompts and end",
         "completion": "print a shell completion script",
     },
 }

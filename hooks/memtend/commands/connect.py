@@ -65,6 +65,13 @@ def connect(workspace: Workspace, name: str, *, remove: bool = False, dry_run: b
     return Connection(ROWS[name].title, changes, () if remove else _advice(agent, launch))
 
 
+def is_connected(workspace: Workspace) -> bool:
+    """Whether any agent's settings call memtend."""
+    disk = LocalDisk(workspace.git.root)
+    files = (file for name, agent in wirings().items() for file in agent.files(disk, _launch(workspace, name, agent)))
+    return any(b"memtend" in disk.read(file.path) for file in files)
+
+
 def _launch(workspace: Workspace, name: str, agent: Wiring) -> Launch:
     program = ("memtend",) if shutil.which("memtend") else (sys.executable, "-m", "memtend")
     join = subprocess.list2cmdline if os.name == "nt" else shlex.join

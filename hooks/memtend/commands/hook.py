@@ -6,22 +6,39 @@ import os
 from memtend.adapters.agents import hooks
 from memtend.adapters.agents.disk import LocalDisk
 from memtend.adapters.agents.hooks import HookInput
+from memtend.adapters.agents.sessions import GivenRecord
 from memtend.adapters.git.repository import Git
-from memtend.adapters.store.workspace import open_workspace
+from memtend.adapters.store.workspace import Workspace, open_workspace
 from memtend.agents.agent import wirings
+from memtend.agents.settings import context_answer
 
 START_ANSWERS = {name: wiring.start_answer for name, wiring in wirings().items() if wiring.start_answer}
 
 
 def session_start(agent: str, given: HookInput, instance: str | None) -> dict[str, object]:
     from memtend.commands.boot import boot  # the end hook has no time for this import
+    from memtend.recall.prompting import mark_of
 
     git = Git.discover(given.folder)
     if _is_fired_twice(agent, given, git):
         return {}
-    with contextlib.chdir(given.folder):
-        workspace = open_workspace(git.root / instance if instance else None)
-    return START_ANSWERS[agent](boot(workspace, agent=agent).text)
+    workspace = _workspace(given, git, instance)
+    booted = boot(workspace, agent=agent)
+    if given.session:  # a start after a compaction begins the record anew, as the agent has lost the rest
+        record = GivenRecord(git.git_dir, workspace.prefix, given.session)
+        record.drop_old_ones()
+        record.write(map(mark_of, booted.given))
+    return START_ANSWERS[agent](booted.text)
+
+
+def at_prompt(agent: str, given: HookInput, instance: str | None) -> dict[str, object]:
+    from memtend.commands.prompt import context_for
+
+    event, git = wirings()[agent].prompt_event, Git.discover(given.folder)
+    if not event or _is_fired_twice(agent, given, git):
+        return {}
+    text = context_for(_workspace(given, git, instance), agent, given)
+    return context_answer(event, text) if text else {}
 
 
 def session_end(agent: str, given: HookInput, instance: str | None) -> dict[str, object]:
@@ -39,6 +56,11 @@ def before_shell(agent: str, given: HookInput) -> dict[str, object]:
     """An agent with no such hook of its own is answered as the first that has one."""
     answers = (wiring.shell_answer for wiring in (wirings()[agent], *wirings().values()))
     return next(filter(None, answers))(given.shell_command)
+
+
+def _workspace(given: HookInput, git: Git, instance: str | None) -> Workspace:
+    with contextlib.chdir(given.folder):
+        return open_workspace(git.root / instance if instance else None)
 
 
 def _is_fired_twice(agent: str, given: HookInput, git: Git) -> bool:

@@ -1,6 +1,7 @@
 """The health report: for a terminal, as Markdown and as JSON."""
 
 from collections.abc import Iterator
+from textwrap import shorten
 
 from memtend.memory import layout
 from memtend.review.health import Flag, Health, Promotion, TagHealth, iso_week
@@ -8,6 +9,8 @@ from memtend.text.quoting import code, counted, fenced
 
 _BARS = "▁▂▃▄▅▆▇█"
 _MOST_PROMOTIONS = 12
+_MOST_NAMED = 5
+_LONGEST_QUOTE = 100
 
 
 def health_json(health: Health, prefix: str) -> dict[str, object]:
@@ -25,6 +28,11 @@ def health_json(health: Health, prefix: str) -> dict[str, object]:
             for p in health.promotions
         ],
         "flags": [{"kind": flag.kind, "tag": f"#{flag.tag}"} for flag in health.flags],
+        "not_given": [
+            {"path": prefix + rule.path, "line": rule.line, "text": rule.text} for rule in health.delivery.without_room
+        ],
+        "given_on_request": list(health.delivery.skills),
+        "connected": health.is_connected,
         "backup_overdue": health.backup_overdue,
     }
 
@@ -90,15 +98,18 @@ def _chart(health: Health) -> list[str]:
 
 def _survival(health: Health) -> Iterator[str]:
     recent = [p for p in health.promotions if iso_week(p.date) >= health.weeks[0] and p.date < health.today]
-    yield from map(_promotion, recent[-_MOST_PROMOTIONS:])
+    yield from (_promotion(promotion, health) for promotion in recent[-_MOST_PROMOTIONS:])
     if len(recent) > _MOST_PROMOTIONS:
         yield f"{len(recent) - _MOST_PROMOTIONS} earlier ones are in `memtend health --json`."
 
 
-def _promotion(promotion: Promotion) -> str:
-    since = (
-        f"{counted(promotion.recurrences, 'correction')} of its kind since" if promotion.recurrences else "held so far"
-    )
+def _promotion(promotion: Promotion, health: Health) -> str:
+    if not (promotion.is_given and health.is_connected):
+        since = "not given to any agent"
+    elif promotion.recurrences:
+        since = f"{counted(promotion.recurrences, 'correction')} of its kind since"
+    else:
+        since = "held so far"
     return f"`#{promotion.tag}` in {code(promotion.path or 'memory')}, {promotion.date}: {since}."
 
 
@@ -109,8 +120,21 @@ def _warnings(health: Health) -> Iterator[str]:
         for path, (used, limit) in health.core.items()
         if used > limit
     )
+    yield from _not_given(health)
     if health.backup_overdue:
         yield "The backup is overdue: `memtend consolidate` makes it, and says why if it cannot."
+
+
+def _not_given(health: Health) -> Iterator[str]:
+    if not health.is_connected and (health.delivery.rules or health.delivery.skills):
+        yield "No agent here is given any rule unasked. Run `memtend connect` or `memtend publish`."
+    if rules := health.delivery.without_room:
+        yield (
+            f"No agent is given at least {counted(len(rules), 'rule')}: `boot` has no room. "
+            "Retire some, or raise `budgets.boot_tokens`. `memtend health --json` lists them."
+        )
+        for rule in rules[:_MOST_NAMED]:
+            yield f"Not given: {code(shorten(rule.text, _LONGEST_QUOTE))} in {code(f'{rule.path}:{rule.line}')}."
 
 
 def _flag(flag: Flag, health: Health) -> str:
@@ -122,7 +146,7 @@ def _flag(flag: Flag, health: Health) -> str:
     if flag.kind == "mistagging":
         return f"Possible mistagging: two `#{flag.tag}` promotions are stuck. Check that the tag fits them."
     count = counted(health.tags["other"].count, "correction")
-    return f"{count} tagged `#other` can teach nothing. Give them a real tag in `state/corrections.md`."
+    return f"{count} tagged `#other` teach nothing, unless stated as rules. Retag them in `state/corrections.md`."
 
 
 def _state(health: Health) -> Iterator[str]:
@@ -131,6 +155,9 @@ def _state(health: Health) -> Iterator[str]:
         f"{code(path.rpartition('/')[2])} {size / max(limit, 1):.0%}" for path, (size, limit) in health.core.items()
     )
     yield f"Core takes {used:,} of {allowed:,} boot tokens." + (f" Budgets used: {budgets}." if budgets else "")
+    if skills := health.delivery.skills:
+        named = ", ".join(map(code, skills[:_MOST_NAMED])) + (" and more" if len(skills) > _MOST_NAMED else "")
+        yield f"No agent is given the rules of {named} until it asks, with `memtend boot --skill NAME`."
     if health.aged_facts:
         yield f"{counted(health.aged_facts, 'fact has', 'facts have')} aged below confidence 25."
     if health.oldest_waiting:

@@ -18,6 +18,8 @@ from memtend.memory.captures.items import CapturedCorrection
 from memtend.memory.snapshot import Snapshot
 from memtend.memory.state.corrections import Correction
 from memtend.memory.state.tags import TAGS, Tag
+from memtend.recall.delivery import Delivery, delivery_of
+from memtend.review.recurrence import is_about
 from memtend.text.dates import date_in
 
 _COMPARED = timedelta(weeks=3)
@@ -42,6 +44,7 @@ class Promotion:
     date: date
     recurrences: int
     is_stuck: bool
+    is_given: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,6 +68,8 @@ class Health:
     aged_facts: int
     waiting: int
     oldest_waiting: date | None
+    delivery: Delivery
+    is_connected: bool = True  # known only from agents' settings, and filled in by the command
     backup_overdue: bool = False  # known only to git, and filled in by the command
 
 
@@ -74,8 +79,9 @@ def assess(snapshot: Snapshot, today: date) -> Health:
     weeks = tuple(iso_week(today - timedelta(weeks=back)) for back in reversed(range(settings.health_weeks)))
     counts = Counter((tag, iso_week(record.date)) for record in records for tag in record.tags or ("other",))
     tags = {tag: _tag_health([counts[tag, week] for week in weeks], settings.volume_floor) for tag in TAGS}
-    promotions = tuple(_promotions(records))
-    flags = list(_stuck_flags([promotion for promotion in promotions if today - promotion.date <= _FLAGS_KEPT]))
+    delivery = delivery_of(snapshot, today)
+    promotions = tuple(_promotions(records, delivery, today))
+    flags = list(_stuck_flags(promotions))
     if tags["other"].count >= settings.thresholds.other:
         flags.append(Flag("other", "other"))
     waiting = snapshot.queue.having("pending")
@@ -92,6 +98,7 @@ def assess(snapshot: Snapshot, today: date) -> Health:
         aged_facts=_aged_facts(snapshot, today),
         waiting=len(waiting),
         oldest_waiting=min((proposal.date for proposal in waiting), default=None),
+        delivery=delivery,
     )
 
 
@@ -111,22 +118,39 @@ def _tag_health(counts: list[int], floor: int) -> TagHealth:
     return TagHealth(tuple(counts), round(sum(counts) / len(counts), 3) if sum(counts) >= floor else None)
 
 
-def _promotions(records: Sequence[Correction]) -> Iterator[Promotion]:
-    days: dict[tuple[Tag, str], list[date]] = {}
-    promoted: dict[tuple[date, Tag, str], str] = {}
+def _promotions(records: Sequence[Correction], delivery: Delivery, today: date) -> Iterator[Promotion]:
+    of_kind: dict[tuple[Tag, str], list[Correction]] = {}
+    promoted: dict[tuple[date, Tag, str], list[Correction]] = {}
     for record in records:
         for tag in record.tags:
-            days.setdefault((tag, group_key(record, tag)), []).append(record.date)
+            of_kind.setdefault((tag, group_key(record, tag)), []).append(record)
         if record.status == "promoted" and record.tags:
             tag = record.tags[0]
-            promoted.setdefault((record.resolved or record.date, tag, group_key(record, tag)), record.resolution)
-    for (on, tag, key), path in sorted(promoted.items()):
-        before = sum(timedelta() <= on - day < _COMPARED for day in days[tag, key])
-        after = sum(timedelta() < day - on <= _COMPARED for day in days[tag, key])
-        yield Promotion(tag, path, on, sum(day > on for day in days[tag, key]), is_stuck=after >= max(before, 1))
+            promoted.setdefault((record.resolved or record.date, tag, group_key(record, tag)), []).append(record)
+    not_given = {(rule.home, rule.text) for rule in delivery.without_room}
+    for (on, tag, key), taught in sorted(promoted.items()):
+        yield Promotion(
+            tag,
+            taught[0].resolution,
+            on,
+            recurrences=sum(record.date > on for record in of_kind[tag, key]),
+            is_stuck=_COMPARED <= today - on <= _FLAGS_KEPT and _did_not_fall(taught, on, of_kind[tag, key]),
+            is_given=not any((record.resolution, record.lesson) in not_given for record in taught),
+        )
 
 
-def _stuck_flags(promotions: list[Promotion]) -> Iterator[Flag]:
+def _did_not_fall(taught: Sequence[Correction], on: date, of_kind: Sequence[Correction]) -> bool:
+    """Whether one of the rules was corrected as often in the three weeks after as in the three before."""
+    after = [record.lesson for record in of_kind if timedelta() < record.date - on <= _COMPARED]
+    before = [record.lesson for record in of_kind if timedelta() <= on - record.date < _COMPARED]
+    for rule in {record.lesson for record in taught}:
+        again = sum(is_about(rule, lesson) for lesson in after)
+        if again and again >= sum(is_about(rule, lesson) for lesson in before):
+            return True
+    return False
+
+
+def _stuck_flags(promotions: Sequence[Promotion]) -> Iterator[Flag]:
     stuck = [promotion for promotion in promotions if promotion.is_stuck]
     yield from dict.fromkeys(Flag("stuck", promotion.tag, promotion.path) for promotion in stuck)
     yield from (Flag("mistagging", tag) for tag, count in Counter(p.tag for p in stuck).items() if count >= 2)

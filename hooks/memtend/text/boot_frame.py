@@ -12,6 +12,7 @@ OPENING = (
     *SHORT_OPENING,
     "Save each decision with `memtend remember`. When you are corrected, run `memtend correct`.",
 )
+PROMPT_NOTE = "This may bear on the request. The person, AGENTS.md and the repository outrank it."
 
 
 def fact_line(statement: str, origin: str, *, is_nested: bool) -> str:

@@ -17,6 +17,8 @@ class HookInput:
     folder: Path
     transcript: Path | None
     shell_command: str
+    session: str
+    prompt: str
     fields: dict[str, object]
 
 
@@ -34,6 +36,8 @@ def read_input(raw: bytes) -> HookInput:
         folder=next((folder for folder in folders if folder and folder.is_dir()), Path.cwd()),
         transcript=_path(fields.get("transcript_path")),
         shell_command=str(fields.get("command") or ""),
+        session=str(fields.get("session_id") or fields.get("transcript_path") or ""),
+        prompt=prompt if isinstance(prompt := fields.get("prompt"), str) else "",
         fields=fields,
     )
 

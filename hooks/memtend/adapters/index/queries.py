@@ -70,16 +70,23 @@ def word_scores(connection: sqlite3.Connection, terms: Sequence[str], among: Fil
 
 
 def _credit_common_terms(connection: sqlite3.Connection, quoted: Sequence[str], scores: dict[int, float]) -> None:
-    (total,) = connection.execute("SELECT count(*) FROM passages").fetchone()
+    total = passage_count(connection)
     for term in quoted:
-        (matches,) = connection.execute("SELECT count(*) FROM words(?)", (term,)).fetchone()
-        if matches:
-            credit = common_term_credit(min(matches, total), total)
-            having = connection.execute(
-                f"SELECT rowid FROM words(:term) WHERE +rowid {_AMONG}", {"term": term, "ids": json.dumps(list(scores))}
-            )
-            for (id_,) in having:
-                scores[id_] += credit
+        matches, having = occurrences(connection, term, scores)
+        for id_ in having:
+            scores[id_] += common_term_credit(min(matches, total), total)
+
+
+def passage_count(connection: sqlite3.Connection) -> int:
+    return int(connection.execute("SELECT count(*) FROM passages").fetchone()[0])
+
+
+def occurrences(connection: sqlite3.Connection, quoted_term: str, ids: Iterable[int]) -> tuple[int, list[int]]:
+    """How many passages have the term, and which of these do."""
+    (matches,) = connection.execute("SELECT count(*) FROM words(?)", (quoted_term,)).fetchone()
+    values = {"term": quoted_term, "ids": json.dumps(list(ids))}
+    having = connection.execute(f"SELECT rowid FROM words(:term) WHERE +rowid {_AMONG}", values) if matches else ()
+    return matches, [id_ for (id_,) in having]
 
 
 def literal_scores(connection: sqlite3.Connection, text: str, among: Filter, limit: int) -> dict[int, float]:
