@@ -116,6 +116,7 @@ _VENDORS_WITH_IDS = """
 _PASS_AS_A_NOUN = r"(?i)[a-z][_/.]$|--$|\b(?:user|login|account|wi-?fi)|\b(?:db|admin|root|vpn|smtp|ssh|s?ftp|sudo) ?$"
 
 _IN_A_SETTING = r"(?:[a-z][._]?|--|-D)$"  # -Dsonar.login, sonarLogin, --auth
+_LINE_START = r"^(?!\W*--- )\W*$"  # but for a test log's "--- PASS:"
 _OUTSIDE_A_NAME = r"(?<!\w)$"
 _SAYS_WHICH_KEY = r"(?i)(?<!\bthe)(?<!\ba)(?<=\w)[ _.-]?$|--$"
 
@@ -135,7 +136,7 @@ LABELS = (
     Label("secret/password", ("psk",), {Bond.STATED: _PASSWORD[Bond.STATED], Bond.ADJACENT: _LIKELY}),
     Label("secret/password", ("pass",), _SHORT_PASSWORD, only_after=_PASS_AS_A_NOUN),
     # At the start of a line it is the verb, unless a colon or the like follows.
-    Label("secret/password", ("pass",), {Bond.STATED: _POSSIBLE, Bond.PAIRED: _POSSIBLE}, only_after=r"^\W*$"),
+    Label("secret/password", ("pass",), {Bond.STATED: _POSSIBLE, Bond.PAIRED: _POSSIBLE}, only_after=_LINE_START),
     Label(
         "secret/password", ("mnemonic",), {Bond.STATED: {ValueShape.PHRASE: 60}}, phrases=True
     ),  # a wallet's 12 words

@@ -35,7 +35,7 @@ _MARKS_OF_A_DIGEST = r"_(?:live|prod|pat|api|sk|key|tok|token|secret)_|-(?:live|
 _ID_PREFIXES = (
     r"(?i)(?<![a-z])(?:pk|pub|public|publishable|phc|id|req|msg|resp|call|toolu|run|file|fc|rs|cntr|chatcmpl|cmpl"
     r"|asst|batch|build|cache|conv|cursor|doc|event|job|order|snapshot|task|thread|trace|txn|upload|vs"
-    r"|sqb|tls|artifact|blob|checksum|chunk|digest|hash|image|layer|model|release|tx"
+    r"|sqb|tls|wf|artifact|blob|checksum|chunk|digest|hash|image|layer|model|release|tx"
     r"|user|org|team|sess|evt|cs|gh[pousr]|npm|sha\d*|md5)[_.-]"
 )
 
