@@ -12,7 +12,7 @@ from memtend.memory.markdown.outline import fold_title
 from memtend.memory.snapshot import Snapshot
 from memtend.recall.passages import Passage, PassageKind
 from memtend.recall.splitting import passages_of
-from memtend.safety.provenance import Provenance
+from memtend.safety.provenance import Prose, Provenance
 from memtend.safety.screening import reads_as_planted
 from memtend.safety.secrets.scanner import MASK
 from memtend.text.cues import Cue, has
@@ -44,7 +44,7 @@ def _entries_in(document: Document, judge: "_Judge") -> list[Entry]:
     facts = {fact.line: fact for fact in document.facts}
     entries: list[Entry] = []
     has_parent = False
-    for passage in passages_of(document):
+    for passage in passages_of(document, judge.provenance):
         is_allowed = judge.allows(passage, facts.get(passage.line))
         if not passage.is_nested:
             has_parent = is_allowed
@@ -57,14 +57,14 @@ def _entries_in(document: Document, judge: "_Judge") -> list[Entry]:
 class _Judge:
     def __init__(self, snapshot: Snapshot, today: date) -> None:
         self._snapshot = snapshot
-        self._provenance = Provenance(snapshot)
+        self.provenance = Provenance(snapshot)
         self._today = today
 
     def allows(self, passage: Passage, fact: Fact | None) -> bool:
         is_true_today = passage.until > self._today if passage.until else not passage.is_retired
         if passage.kind not in _KINDS or not is_true_today or fold_title(passage.section) in _NOT_SETTLED:
             return False
-        if passage.source_derived or (fact and self._provenance.of_fact(fact)):
+        if self.provenance.is_source_derived(fact or Prose(passage.home)):
             return False
         text = f"{passage.section}\n{passage.text}"
         if MASK in text or reads_as_planted(text) or _is_personal(fact.text if fact else passage.text):

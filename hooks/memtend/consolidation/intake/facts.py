@@ -90,7 +90,7 @@ def take_skipped(draft: Draft, entry: PendingItem, note: SkippedNote) -> None:
     else:
         draft.skip(skip(reason, note.text, note.duplicate_of or None), entry.where)
         if reason is Reason.POLICY_BELONGS_IN_DOCS:
-            propose_team_rule(draft, entry, note.text, source_derived=draft.provenance.of_session(entry.capture))
+            propose_team_rule(draft, entry, note.text, source_derived=draft.provenance.of_item(note, entry.capture))
 
 
 def _destination(draft: Draft, entry: PendingItem, item: CapturedFact) -> tuple[Place | None, TextKind]:
