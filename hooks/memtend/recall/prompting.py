@@ -13,9 +13,9 @@ from memtend.text.token_estimate import estimate_tokens
 MOST_FACTS = 3
 _MOST_TOKENS = 400
 _LEAST_SHARED = 2
-_MOST_OF_THE_PROMPT = 0.75
 _LEAST_RARITY = 1.0  # of the shared terms together; one that a single passage has counts nearly 1
-_LEAST_OVERLAP = 0.22
+_LEAST_OVERLAP = 0.22  # the cosine of the two sets of terms
+_CLOSE_OVERLAP = 0.5
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,13 +30,12 @@ def rarity(matches: int, total: int) -> float:
 
 
 def is_good(match: Match, prompt_terms: int) -> bool:
-    """It has nearly all of the prompt's terms, or rare ones, and more of them than two such texts share by chance."""
+    """The two are much the same in their terms, or share rare ones, and more than such texts do by chance."""
     shared = len(match.rarities)
     if shared < _LEAST_SHARED:
         return False
     overlap = shared / math.sqrt(prompt_terms * max(match.terms, 1))
-    is_telling = sum(match.rarities) >= _LEAST_RARITY and overlap >= _LEAST_OVERLAP
-    return is_telling or shared >= prompt_terms * _MOST_OF_THE_PROMPT
+    return overlap >= _CLOSE_OVERLAP or (sum(match.rarities) >= _LEAST_RARITY and overlap >= _LEAST_OVERLAP)
 
 
 def mark_of(passage: Passage) -> str:
