@@ -48,6 +48,12 @@ def test_a_run_and_an_approval_each_refresh_the_block_in_their_commit(published)
     assert repo.errors("--range", "HEAD~2..HEAD") == set()
 
 
+def test_undo_takes_a_fact_out_of_the_block(published):
+    learn(published, "Glaze recipes are stored in the cobalt table")
+    published.run("undo", "--yes", "--today", TODAY)
+    assert "cobalt" not in block(published) and published.git("status", "--porcelain") == ""
+
+
 def test_a_run_with_nothing_else_to_do_follows_a_hand_edit(published):
     published.commit({"memory/project/environment.md": "## Commands\n- Run the tests with `make test`\n"})
     assert published.consolidate()["commit"] and "`make test`" in block(published)
@@ -167,6 +173,12 @@ def test_a_run_straight_after_publish_commits_the_block(repo, own):
     publish(repo)
     learn(repo, FACT)
     assert FACT in block(repo) and repo.git("status", "--porcelain") == ""
+
+
+def test_a_run_straight_after_remove_commits_that_too(published):
+    publish(published, "--remove")
+    assert published.run("consolidate", "--today", TODAY).stderr == ""
+    assert published.read("../AGENTS.md") == OWN and published.git("status", "--porcelain") == ""
 
 
 def test_a_checkout_with_other_line_ends_than_git_keeps_them(repo):

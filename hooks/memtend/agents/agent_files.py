@@ -49,11 +49,11 @@ def can_be_tended(path: str) -> bool:
 
 
 def is_published_rule(path: str) -> bool:
-    """Whether it has the name of a path rule that `publish` writes."""
+    """Whether it has the name of a path rule that `publish` writes, which ends in a digest of its globs."""
     if "/memtend-" not in path:
         return False
     shapes = (row.path_rules.file.split("{}") for row in ROWS.values() if row.path_rules)
-    return any(path.startswith(start) and path.endswith(end) for start, end in shapes)
+    return any(re.fullmatch(f"{re.escape(start)}[^/]*[0-9a-f]{{6}}{re.escape(end)}", path) for start, end in shapes)
 
 
 def may_lead_to_agent_files(link: str) -> bool:

@@ -6,6 +6,7 @@ from datetime import date
 from memtend.adapters.store.converted import snapshot_checked_out
 from memtend.adapters.store.transaction import transaction
 from memtend.adapters.store.workspace import Workspace
+from memtend.commands.publish.refresh import with_refresh
 from memtend.consolidation.own_lines import LINES, MixedLines, without_own_lines
 from memtend.consolidation.undo import UNDO, UndoPlan, entries_added, may_revive_erased, plan_undo
 from memtend.errors import MemtendError
@@ -47,6 +48,7 @@ def undo(workspace: Workspace, today: date, *, dry_run: bool = False) -> Undone:
         if dry_run:
             return Undone(run.commit, undoing)
         changes = undoing.after.with_edits([undo_edit(undoing, run.commit, today)]).changes_since(now)
+        changes = with_refresh(workspace, now, changes, today)
         message = undo_message(run.commit, today, workspace.prefix)
         return Undone(run.commit, undoing, writer.commit(now, changes, message))
 

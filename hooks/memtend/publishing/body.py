@@ -6,6 +6,7 @@ from datetime import date
 
 from memtend.memory import layout
 from memtend.memory.markdown.outline import fold_title
+from memtend.publishing.bullet import bullet
 from memtend.publishing.entries import Entry
 from memtend.recall.passages import Passage, PassageKind
 from memtend.text.inert import inert
@@ -123,8 +124,3 @@ def _heading(passage: Passage) -> str:
 
 def _lines(entry: Entry) -> list[str]:
     return [bullet(entry.passage), *(f"  {bullet(passage)}" for passage in entry.nested)]
-
-
-def bullet(passage: Passage) -> str:
-    said = f" (said on {passage.touched})" if passage.names_a_relative_day else ""
-    return f"- {inert(passage.text)}{said}"

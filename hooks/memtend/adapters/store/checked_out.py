@@ -35,12 +35,11 @@ def as_checked_out(
 
 
 def _is_alike(path: str, copy: bytes | None, committed: bytes | None) -> bool:
-    """A block that `publish` wrote, and that is not committed yet, is no person's change."""
+    """A block that `publish` wrote or took out, committed or not, is no person's change."""
     if copy == committed:
         return True
     ours, theirs = (None if raw is None else Document(path, raw) for raw in (copy, committed))
-    blocks = blocks_in(ours)
-    return bool(blocks) and all(b.is_as_written for b in blocks) and without_blocks(ours) == without_blocks(theirs)
+    return all(block.is_as_written for block in blocks_in(ours)) and without_blocks(ours) == without_blocks(theirs)
 
 
 def _on_disk(git: Git, path: str) -> bytes | None:
