@@ -19,10 +19,10 @@ from tests.bench.pairs import sets
 
 UNITS, STEPS, RATE, DECAY = 16, 600, 0.02, 0.002
 # What an example of each kind weighs. A sibling in a list is the commonest false alarm, so it weighs most.
-REAL = {"replaces": 1.3, "same": 1.3, "apart": 1.5}
-EVERYDAY = {"replaces": 0.8, "same": 2.0, "apart": 2.4}
-WORLD = {"replaces": 0.6, "apart": 0.5}
-REMARK, BYSTANDER, ORDINARY = 1.0, 0.4, 0.5
+REAL = {"replaces": 1.3, "same": 1.3, "apart": 2.0}
+EVERYDAY = {"replaces": 1.0, "same": 2.4, "apart": 2.6}
+WORLD = {"replaces": 0.7, "apart": 0.4}
+REMARK, BYSTANDER, ORDINARY = 1.0, 0.5, 0.8
 
 
 @dataclass(frozen=True)

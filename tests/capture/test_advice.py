@@ -75,7 +75,7 @@ def test_a_model_settles_a_close_call_and_nothing_is_applied_on_its_word(repo, m
     model.will_answer({"relation": answer})
     repo.consolidate()
     assert old in model.seen and old in repo.steering() and new in repo.steering()
-    assert ["A model thinks" in str(proposal) for proposal in repo.proposals()] == [True] * is_asked
+    assert len(repo.proposals()) == is_asked and ("A model thinks" in repo.under("queue")) is is_asked
 
 
 def test_a_model_is_not_shown_a_source_derived_line(repo, model):

@@ -13,11 +13,11 @@ from memtend.matching.wording import wording_of
 
 Pair = tuple[str, str]  # an older text and a newer one
 
-WORTH_ASKING = 0.5
+WORTH_ASKING = 0.6
 _WORTH_AN_OPINION = 0.04
 _CANDIDATES = 4
 _LEAST_CLOSENESS = 0.1
-_MODEL_ODDS = 2.5  # enough to overturn the words where they are under 92% sure
+_MODEL_ODDS = 3.6  # enough to overturn the words unless they are all but sure
 _WITNESS_ODDS = 1.0
 
 
@@ -67,7 +67,9 @@ class Judge:
         if opinion.testimony:
             odds += _WITNESS_ODDS
             grounds.append(opinion.testimony.sentence)
-        older_holds = bool(opinion.testimony and opinion.testimony.is_for_older)
+        # "We moved to pnpm" may be said before the change is merged.
+        is_for_older = bool(opinion.testimony and opinion.testimony.is_for_older)
+        older_holds = is_for_older and not wording_of(new).tells_of_change
         return Match(old, new, probability(odds), tuple(grounds), older_holds)
 
 

@@ -12,7 +12,7 @@ from memtend.matching.wording import wording_of
 from memtend.memory.facts.fact import Fact
 
 _NO_CLUES = Clues()
-_SURE_OF_ONE_DAY = 0.8  # two things said on one day are more often both true
+_SURE_OF_ONE_DAY = 0.85  # two things said on one day are more often both true
 
 
 class Relation(StrEnum):

@@ -9,15 +9,22 @@ from itertools import pairwise
 
 def choices_in(words: Sequence[str]) -> dict[str, set[str]]:
     """By kind, the things that these lower-case words name."""
-    kinds = _kind_by_name()
+    things = _things_by_name()
     choices: dict[str, set[str]] = {}
     for name in (*words, *map(" ".join, pairwise(words))):
-        if name in kinds:
-            choices.setdefault(kinds[name], set()).add(name)
+        if name in things:
+            kind, thing = things[name]
+            choices.setdefault(kind, set()).add(thing)
     return choices
 
 
 @cache
-def _kind_by_name() -> dict[str, str]:
+def _things_by_name() -> dict[str, tuple[str, str]]:
+    """For each name, the kind of thing and its first name."""
     table = tomllib.loads(files(__package__).joinpath("rivals.toml").read_text(encoding="utf-8"))
-    return {name: kind for kind, names in table.items() for name in names.split(", ")}
+    things = {}
+    for kind, listed in table.items():
+        for thing in listed.split(", "):
+            names = thing.split("/")
+            things |= dict.fromkeys(names, (kind, names[0]))
+    return things

@@ -14,6 +14,7 @@ Signs = dict[str, float]
 Rarity = Mapping[str, float]
 
 _SHORTEST_ROOT = 4
+_COPULAS = ("is", "are")
 _BEFORE_A_VALUE = frozenset("at in on to by of as from".split())
 _PREFIX = re.compile(r"^(?:dis|un|non|in|ex|en|de|a)(?=[a-z]{3})")
 
@@ -69,8 +70,9 @@ class _Pair:
             "one gap": gaps == 1,
             "only the end differs": gaps == 1 and bool(start) and not ends_alike,
             "only the start differs": gaps == 1 and not start,
-            "differs after is": lead_in in ("is", "are") or lead_in.endswith(":"),
+            "differs after is": lead_in in _COPULAS or lead_in.endswith(":"),
             "differs after a preposition": lead_in in _BEFORE_A_VALUE,
+            "plain new value": gaps == 1 and not ends_alike and lead_in in _COPULAS and bool(self.gone and self.come),
             "in step": sum(block.size for block in same) / longest,
             "rare start": max((self._rarity[term] for term in self._opening_terms()), default=0),
         }
@@ -95,6 +97,10 @@ class _Pair:
             "same code": code == 1,
             "same prose": has_code and prose == 1,
             "code and prose differ": has_code and code < 1 and prose < 1,
+            "code grew": bool(old.code) and old.code < new.code,
+            "code shrank": bool(new.code) and new.code < old.code,
+            "prose swapped": has_code and bool(old.prose & self.gone and new.prose & self.come),
+            "code swapped": bool(old.code & self.gone and new.code & self.come),
             "gone from both halves": _in_both_halves(old, self.gone),
             "come in both halves": _in_both_halves(new, self.come),
         }

@@ -66,7 +66,9 @@ def ordinary_files():
     last_rows = {row["repo"]: row for row in references()}
     for number, row in enumerate(last_rows.values()):
         texts = dict.fromkeys(bullets(row["repo"], row["new_commit"], row["path"]).values())
-        yield list(filter(is_ordinary, texts))[:FILE_SIZE], number % 3 == 0
+        ordinary = list(filter(is_ordinary, texts))
+        for start in range(0, min(len(ordinary), 2 * FILE_SIZE), FILE_SIZE):
+            yield ordinary[start : start + FILE_SIZE], number % 3 == 0
 
 
 def memories(pairs):
@@ -82,8 +84,10 @@ def memories(pairs):
 
 
 def fits(pair, batch):
-    taken = {text for other in batch for text in (other.old, other.new)}
-    return len(batch) < MEMORY_SIZE and pair.group == batch[0].group and taken.isdisjoint((pair.old, pair.new))
+    if len(batch) == MEMORY_SIZE or pair.group != batch[0].group:
+        return False
+    taken = {text.lower() for other in batch for text in (other.old, other.new)}
+    return taken.isdisjoint((pair.old.lower(), pair.new.lower()))
 
 
 def live_lines(batch):

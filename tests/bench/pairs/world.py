@@ -73,7 +73,7 @@ def world_facts(count, seed):
         value, other_value = _two(value_kind, rng)
         if len(pairs) % 20 == 0:
             subjects.clear()
-        if subjects & {subject, other_subject}:
+        if subjects & {subject, other_subject} or subject in (value, other_value):
             continue  # within a group, two pairs about one subject could contradict each other
         subjects |= {subject, other_subject}
         apart = (
@@ -93,4 +93,4 @@ def _two(kind, rng):
         return rng.sample(VALUES[kind].split(", "), 2)
     starts, ends = {"person": (FIRST, LAST), "firm": (LAST, FIRM_ENDS), "work": (TITLE_STARTS, TITLE_ENDS)}[kind]
     names = [f"{start} {end}" for start in starts.split() for end in ends.split()]
-    return rng.sample([*names, *starts.split() * 3], 2)
+    return rng.sample([*names, *starts.split()], 2)

@@ -14,21 +14,20 @@ from memtend.memory.snapshot import Snapshot
 from memtend.recheck.holdings import holdings_in
 
 _SETTLED_BY_WORDS = 0.97
-_OPEN_TO_A_MODEL = 0.42  # from even odds; further off, its answer could not change the outcome
 
 
 def gather_opinions(
     workspace: Workspace, snapshot: Snapshot, today: date, scores: Mapping[Pair, float]
 ) -> tuple[dict[Pair, Opinion], list[str]]:
     """The opinions, and a warning for each judge that could not be had."""
-    doubts = {pair: abs(score - WORTH_ASKING) for pair, score in scores.items()}
-    closest_calls = sorted((pair for pair in doubts if doubts[pair] < _OPEN_TO_A_MODEL), key=doubts.__getitem__)
+    unsettled = [pair for pair, score in scores.items() if score < _SETTLED_BY_WORDS]
+    closest_calls = sorted(unsettled, key=lambda pair: abs(scores[pair] - WORTH_ASKING))
     verdicts, warnings = gather_verdicts(workspace, snapshot, today, closest_calls)
     testimonies = _testimonies(snapshot, [pair for pair in scores if is_contested(*pair)])
     cosines: dict[Pair, float] = {}
     if local_model.is_installed() and not is_switched_off():
         try:
-            cosines = cosines_of([pair for pair, score in scores.items() if score < _SETTLED_BY_WORDS])
+            cosines = cosines_of(unsettled)
         except local_model.ModelUnavailableError as error:
             warnings.append(f"lines were compared by their words alone: {error}.")
     opinions = {pair: Opinion(cosines.get(pair), verdicts.get(pair), testimonies.get(pair)) for pair in scores}
