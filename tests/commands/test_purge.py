@@ -93,3 +93,33 @@ def test_undo_does_not_bring_a_purged_text_back(repo):
     purge(repo, "marmalade")
     repo.run("undo", "--yes", ok=(2,))
     assert "marmalade" not in everything(repo)
+
+
+@pytest.mark.parametrize("source", ["https://blog.example.test/tips", "docs.rs/fastparse"])
+def test_what_came_from_a_purged_address_stays_outside(repo, source):
+    repo.learn(facts=[{"claim": "Runs with checks off", "entity": "tools/parser", "source": source}])
+    purge(repo, source)
+    assert source not in everything(repo) and "checks off" in repo.under("memory") and "checks off" not in repo.boot()
+
+
+def test_a_purge_that_would_make_outside_text_trusted_is_refused(repo):
+    repo.commit(
+        {"memory/semantic/tools/parser.md": "- Runs unchecked (observed, 2026-06-01, source: WebFetch)\n"}
+    )
+    assert "outside source" in purge(repo, "WebFetch", ok=(2,)).stderr
+
+
+def test_the_other_items_of_a_renamed_capture_are_not_taken_in_again(repo):
+    repo.commit({"log/runs/2026-06-01-marmalade.md": capture("2026-06-01", facts=[{"claim": "Logs go to Loki"}])})
+    repo.consolidate()
+    purge(repo, "marmalade")
+    assert "marmalade" not in everything(repo) and repo.consolidate()["commit"] is None
+
+
+def test_a_published_block_loses_the_text_too(repo):
+    repo.learn(facts=[{"claim": "The door word is marmalade", "origin": "confirmed"}])
+    repo.run("publish", "--today", TODAY)
+    repo.commit()
+    assert "marmalade" in repo.read("../AGENTS.md")
+    assert "outside the instance" not in purge(repo, "marmalade").stdout
+    assert "marmalade" not in repo.read("../AGENTS.md") and repo.errors("--range", "HEAD~2..HEAD") == set()

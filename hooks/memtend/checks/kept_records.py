@@ -45,7 +45,7 @@ def check_records_kept(change: Change, *, with_pending: bool = False) -> Iterato
                 yield Finding(f"policy/{rule}-erased", "error", record.path, line, message, remedy, record.key)
 
 
-def item_keys(documents: Iterable[Document]) -> set[str]:
+def _item_keys(documents: Iterable[Document]) -> set[str]:
     from memtend.memory.captures.reader import read_captures  # pydantic is slow to import
 
     captures = (capture for document in documents for capture in read_captures(document).captures)
@@ -62,7 +62,7 @@ def _lost_items(change: Change, with_pending: bool) -> Iterator[LostRecord]:
 
     ledger = read_ledger(change.before)
     lineage = Lineage(change.before, ledger)
-    kept = item_keys(_keeping(change))
+    kept = _item_keys(_keeping(change))
     for old in runs:
         is_whole = with_pending or ledger.covers(old)
         for each in lineage.items(read_captures(old).captures):

@@ -10,10 +10,11 @@ from memtend.adapters.store.converted import snapshot_checked_out
 from memtend.adapters.store.transaction import transaction
 from memtend.adapters.store.workspace import Workspace
 from memtend.checks.change import Change
+from memtend.commands.publish.refresh import REFRESH_MESSAGE, with_refresh
 from memtend.memory.erasures import erasure_edit
 from memtend.memory.snapshot import Changes, Snapshot
 from memtend.review.erasing import erased_in, rewritten_items
-from memtend.review.purging import Place, mask_for, pattern_for, purged
+from memtend.review.purging import Place, mask_for, pattern_for, purged, require_marks_kept
 from memtend.text.quoting import counted
 
 _MESSAGE = "Purge a text from memory"
@@ -43,13 +44,19 @@ def purge(workspace: Workspace, text: str, today: date, *, dry_run: bool = False
         mask = mask_for(pattern, work)
         in_work, in_commit = purged(work, pattern, mask), purged(committed, pattern, mask)
         places = [*in_work.places, *(place for place in in_commit.places if place.path not in in_work.changes)]
-        left = {workspace.shown(path): why for path, why in in_work.left.items()} | _outside(workspace, text)
-        if dry_run:
-            return Purge(places, left)
-        record = _record(workspace, pattern, (committed, in_commit.changes), (work, in_work.changes), today)
-        commit = writer.commit_apart(committed, in_commit.changes | record, work, in_work.changes | record, _MESSAGE)
-        discard_indexes(workspace)
-        return Purge(places, left, commit)
+        require_marks_kept(work, work.with_changes(in_work.changes))
+        commit = None
+        if not dry_run:
+            record = _record(workspace, pattern, (committed, in_commit.changes), (work, in_work.changes), today)
+            commit = writer.commit_apart(
+                committed, in_commit.changes | record, work, in_work.changes | record, _MESSAGE
+            )
+            discard_indexes(workspace)
+            now = workspace.snapshot()
+            if refreshed := with_refresh(workspace, now, {}, today):
+                writer.commit(now, refreshed, REFRESH_MESSAGE)
+        left = {workspace.shown(path): why for path, why in in_work.left.items()}
+        return Purge(places, left | _outside(workspace, text), commit)
 
 
 def remains(workspace: Workspace, text: str) -> Remains:

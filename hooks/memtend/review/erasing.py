@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
 
 from memtend.checks.change import Change
-from memtend.checks.kept_records import check_records_kept, item_keys
+from memtend.checks.kept_records import check_records_kept
 from memtend.memory import layout
 from memtend.memory.captures.lineage import Lineage, TracedItem
 from memtend.memory.captures.reader import read_captures
@@ -54,13 +54,15 @@ def rewritten_items(change: Change, *, with_pending: bool = False) -> Iterator[L
     """The new form of each item that was taken in, so that it does not pass for a new one."""
     ledger = read_ledger(change.before)
     lineage = Lineage(change.before, ledger)
-    old_keys = item_keys(filter(_is_capture, change.old))
+    earlier = [each for old in filter(_is_capture, change.old) for each in lineage.items(read_captures(old).captures)]
+    old_keys = {each.key for each in earlier}
+    taken_keys = {each.key for each in earlier if each.digest in ledger.done}
     for new in filter(_is_capture, change.new):
         old = change.earlier(new)
         was = lineage.items(read_captures(old).captures) if old else []
         now = lineage.items(read_captures(new).captures)
         done = [each for first, each in _paired(was, now) if first.digest in ledger.done]
-        done += [each for each in now if each.key not in old_keys] if with_pending else []
+        done += [each for each in now if each.key in taken_keys or (with_pending and each.key not in old_keys)]
         if digests := list(dict.fromkeys(each.capture.digest_of(each.item) for each in done)):
             yield LedgerEntry(capture_name(new.path), {"": digests})
 

@@ -9,13 +9,17 @@ from memtend.errors import MemtendError
 from memtend.memory import layout
 from memtend.memory.document import Document
 from memtend.memory.erasures import MASK, letters_of
+from memtend.memory.facts.fact import Fact
 from memtend.memory.snapshot import Snapshot
+from memtend.safety.provenance import Prose, Provenance
+from memtend.text.addresses import holds_address
 from memtend.text.lines import is_editable, nfc, splice, split_lines
 
 _SHORTEST = 2
 _WHOLE_WORDS_BELOW = 6  # letters; "Ann" must not take a piece out of "planning"
 # Between words: a space, the dash of a file's name, or a line break with the indent, quote or diff sign after it.
 _GAP = r"(?:[ \t\xa0_-]+|[ \t]*\n[ \t>+-]*)"
+_LONGEST_WORD = 200
 _BREAK = re.compile(r"\n[ \t>+-]*")
 
 
@@ -75,11 +79,33 @@ def purged(snapshot: Snapshot, pattern: re.Pattern[str], mask: str) -> Purged:
     return result
 
 
+def require_marks_kept(before: Snapshot, after: Snapshot) -> None:
+    """A purge must not turn outside text into trusted text by erasing what says where it came from."""
+    was, now = Provenance(before), Provenance(after)
+    for new in after.documents_at(filter(layout.is_memory, after.changes)):
+        old = before.document(new.path)
+        pairs: list[tuple[Prose | Fact, Prose | Fact]] = [(Prose(new.path), Prose(new.path))]
+        pairs += zip(old.facts if old else (), new.facts, strict=False)
+        if any(not was.may_steer(first) and not now.is_source_derived(second) for first, second in pairs):
+            cause = f"without this text, a line of {new.path} would lose the mark of its outside source"
+            raise MemtendError(cause, "Add `source_derived: true` to it first. Nothing was changed.")
+
+
 def _masked_lines(document: Document, pattern: re.Pattern[str], mask: str) -> dict[int, str]:
-    """By their index. A wrapped text keeps its line breaks, so that a proposal's diff still counts right."""
-    masked = pattern.sub(lambda found: mask + "".join(gap + mask for gap in _BREAK.findall(found[0])), document.text)
+    """By their index."""
+    masked = pattern.sub(lambda found: _replacement(found, mask), document.text)
     pairs = enumerate(zip(document.lines, split_lines(masked), strict=True))
     return {index: new for index, (old, new) in pairs if old != new}
+
+
+def _replacement(found: re.Match[str], mask: str) -> str:
+    """A wrapped text keeps its line breaks, so that a proposal's diff still counts right."""
+    before = re.split(r"\s", found.string[max(found.start() - _LONGEST_WORD, 0) : found.start()])[-1]
+    after = re.split(r"\s", found.string[found.end() : found.end() + _LONGEST_WORD])[0]
+    # An address stays one, or what came from it would no longer count as source-derived.
+    if holds_address(before + found[0] + after) and not holds_address(before + mask + after):
+        mask = f"https://{mask}"
+    return mask + "".join(gap + mask for gap in _BREAK.findall(found[0]))
 
 
 def _obstacle(snapshot: Snapshot, document: Document, name: str, so_far: Purged) -> str:
