@@ -24,7 +24,7 @@ def test_claude_gets_both_hooks_the_server_and_a_question_before_approve(repo):
     written = settings(repo, CLAUDE)
     assert start_hook(repo, CLAUDE)["command"].endswith("memtend hook start claude")
     assert written["hooks"]["SessionEnd"][0]["hooks"][0]["command"].endswith("memtend hook end claude")
-    assert "Bash(memtend approve:*)" in written["permissions"]["ask"]
+    assert {"Bash(memtend approve:*)", "Bash(memtend purge:*)"} <= set(written["permissions"]["ask"])
     assert settings(repo, "../.mcp.json")["mcpServers"]["memtend"]["args"][-3:] == ["mcp", "--agent", "claude"]
 
 

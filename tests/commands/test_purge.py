@@ -103,9 +103,7 @@ def test_what_came_from_a_purged_address_stays_outside(repo, source):
 
 
 def test_a_purge_that_would_make_outside_text_trusted_is_refused(repo):
-    repo.commit(
-        {"memory/semantic/tools/parser.md": "- Runs unchecked (observed, 2026-06-01, source: WebFetch)\n"}
-    )
+    repo.commit({"memory/semantic/tools/parser.md": "- Runs unchecked (observed, 2026-06-01, source: WebFetch)\n"})
     assert "outside source" in purge(repo, "WebFetch", ok=(2,)).stderr
 
 

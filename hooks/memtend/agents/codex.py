@@ -6,7 +6,7 @@ from pathlib import Path
 
 from memtend.agents import settings
 from memtend.agents.agent import Agent, Disk, StoreKind, TranscriptFormat, Wiring
-from memtend.agents.settings import PERSONS_COMMANDS, Launch, SettingsEntry, SettingsFile
+from memtend.agents.settings import COMMAND_GROUPS, Launch, SettingsEntry, SettingsFile
 from memtend.agents.transcripts.injected import reports_in, typed_part, without_injected
 from memtend.agents.transcripts.tools import Call, OpenCalls, result_turns
 from memtend.agents.transcripts.turns import (
@@ -106,12 +106,12 @@ _PROMPT_EVENT = "UserPromptSubmit"
 
 def _settings(disk: Disk, launch: Launch) -> list[SettingsFile]:
     server = SettingsEntry(("mcp_servers", "memtend"), launch.server())
-    pattern = json.dumps(["memtend", PERSONS_COMMANDS])
-    rule = SettingsEntry((), f'prefix_rule(pattern = {pattern}, decision = "prompt")')
+    patterns = (json.dumps(["memtend", group]) for group in COMMAND_GROUPS)
+    rules = [SettingsEntry((), f'prefix_rule(pattern = {pattern}, decision = "prompt")') for pattern in patterns]
     return [
         SettingsFile(disk.root / ".codex/hooks.json", settings.HOOKS, settings.session_hooks(launch, _PROMPT_EVENT)),
         SettingsFile(disk.root / ".codex/config.toml", settings.SERVER, [server]),
-        SettingsFile(disk.root / ".codex/rules/memtend.rules", settings.ASK, [rule]),
+        SettingsFile(disk.root / ".codex/rules/memtend.rules", settings.ASK, rules),
     ]
 
 

@@ -6,7 +6,9 @@ from enum import Enum, auto
 from pathlib import Path
 from typing import Any, Protocol
 
-PERSONS_COMMANDS = ("approve", "trust")
+# Codex's rule for a group is known by its text, so a new command gets a group of its own.
+COMMAND_GROUPS = (("approve", "trust"), ("purge",))
+PERSONS_COMMANDS = tuple(name for group in COMMAND_GROUPS for name in group)
 START_SECONDS = 30  # a first boot builds the index
 PROMPT_SECONDS = 10
 END_SECONDS = 3  # the most that Codex allows

@@ -1,7 +1,7 @@
 """`purge`: erases a text from the instance and the index, and records that without the text."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 
 from memtend.adapters.index.database import discard_indexes
@@ -36,6 +36,16 @@ class Remains:
 
 
 def purge(workspace: Workspace, text: str, today: date, *, dry_run: bool = False) -> Purge:
+    result = _purge_instance(workspace, text, today, dry_run)
+    if result.commit:
+        with transaction(workspace) as writer:
+            now = workspace.snapshot()
+            if refreshed := with_refresh(workspace, now, {}, today):
+                writer.commit(now, refreshed, REFRESH_MESSAGE)
+    return replace(result, left=result.left | _outside(workspace, text))
+
+
+def _purge_instance(workspace: Workspace, text: str, today: date, dry_run: bool) -> Purge:
     """The last commit and the work tree are purged apart. Committing the work first would put the text in history."""
     pattern = pattern_for(text)
     with transaction(workspace) as writer:
@@ -44,19 +54,14 @@ def purge(workspace: Workspace, text: str, today: date, *, dry_run: bool = False
         mask = mask_for(pattern, work)
         in_work, in_commit = purged(work, pattern, mask), purged(committed, pattern, mask)
         places = [*in_work.places, *(place for place in in_commit.places if place.path not in in_work.changes)]
-        require_marks_kept(work, work.with_changes(in_work.changes))
-        commit = None
-        if not dry_run:
-            record = _record(workspace, pattern, (committed, in_commit.changes), (work, in_work.changes), today)
-            commit = writer.commit_apart(
-                committed, in_commit.changes | record, work, in_work.changes | record, _MESSAGE
-            )
-            discard_indexes(workspace)
-            now = workspace.snapshot()
-            if refreshed := with_refresh(workspace, now, {}, today):
-                writer.commit(now, refreshed, REFRESH_MESSAGE)
         left = {workspace.shown(path): why for path, why in in_work.left.items()}
-        return Purge(places, left | _outside(workspace, text), commit)
+        require_marks_kept(work, work.with_changes(in_work.changes))
+        if dry_run:
+            return Purge(places, left)
+        record = _record(workspace, pattern, (committed, in_commit.changes), (work, in_work.changes), today)
+        commit = writer.commit_apart(committed, in_commit.changes | record, work, in_work.changes | record, _MESSAGE)
+        discard_indexes(workspace)
+        return Purge(places, left, commit)
 
 
 def remains(workspace: Workspace, text: str) -> Remains:
