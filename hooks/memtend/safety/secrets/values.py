@@ -56,8 +56,13 @@ def shape_of(value: str) -> ValueShape:
         return ValueShape.MIXED
     if " " in value:
         return _shape_of_words(value.split())
-    if is_a_notation(value):
-        return ValueShape.HARMLESS
+    shape = _shape_of_characters(value)
+    if shape is ValueShape.HARMLESS or value.isalpha():
+        return shape
+    return ValueShape.HARMLESS if is_a_notation(value) else shape  # asked last, as its pattern is slow to compile
+
+
+def _shape_of_characters(value: str) -> ValueShape:
     if re.fullmatch(_DIGEST, value) and not value.isalpha():
         return ValueShape.HARMLESS if is_placeholder_token(value) else ValueShape.DIGEST
     if _is_random(value):
