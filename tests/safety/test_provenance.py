@@ -50,6 +50,7 @@ def test_a_source_that_is_outside(source):
     [
         *("README.md", "src/main.rs", "main.rs", "deploy.sh", "next.js/app/page.tsx", "packages/socket.io/index.js"),
         *("the socket.io upgrade", "conf.d/app.conf", "System.Net/Http.cs", "kim@acme.com", "ASP.NET review"),
+        *("Dockerfile.dev", "tools/web_fetch.go", "web_search.py"),
         *("v1.2/notes", "vendor call", "[[acme]]", "resources/app.xml", "Api.Tests/Run.cs", "Sources/App/main.swift"),
     ],
 )
@@ -93,7 +94,7 @@ def test_the_mark_travels_down_a_chain_of_citations_of_any_length(last, expected
         ({MAIL: f"Hello. {CLAIM}. Thanks.\n"}, {}, line("a call")),
         ({MAIL: f"So: {LONG}, please.\n"}, {}, LONG.replace(" on ", "\non ")),
         ({}, {MAIL: f"- {CLAIM}\n"}, f"- Note that {CLAIM.lower()} now\n"),
-        ({ACME: line(URL)}, {}, line("me", origin="confirmed")),
+        ({}, {ACME: line(URL)}, line("me", origin="confirmed")),
         ({ACME: line(URL)}, {ACME: ""}, line(text="Every invoice needs a purchase order number")),
         ({ACME: f"{MARKED}{CLAIM}.\n"}, {ACME: MARKED}, f"{CLAIM}.\n"),
         ({MAIL: CLAIM, "memory/episodic/a.md": f"- {CLAIM}\n"}, {"memory/episodic/a.md": ""}, f"- {CLAIM}\n"),
@@ -104,6 +105,12 @@ def test_the_mark_travels_down_a_chain_of_citations_of_any_length(last, expected
 )
 def test_outside_text_does_not_come_to_be_loaded_unmarked(before, changes, text, target):
     assert "source-derived" in errors(before, changes | {target: text})
+
+
+@pytest.mark.parametrize("text", [CLAIM, "Belege für Österreich brauchen Prüfung", "請求書には注文番号が必要です"])
+def test_a_steering_file_is_compared_with_files_that_did_not_change(text):
+    assert errors({ACME: line(URL, text)}, {NOTES: f"- {text}\n"}) == {"source-derived"}
+    assert errors({MAIL: f"<p>{text}</p>"}, {NOTES: f"- {text}\n"}) == {"source-derived"}
 
 
 @pytest.mark.parametrize("target", ["memory/episodic/tips.md", "memory/archive/project/notes.md"])

@@ -19,6 +19,7 @@ from memtend.memory.snapshot import Snapshot
 from memtend.memory.sourcing import has_marked_header, sources_in_header
 from memtend.safety.outside_texts import (
     OutsideTexts,
+    Sieve,
     SourceFiles,
     Texts,
     description_of,
@@ -74,7 +75,6 @@ class _Outcome:
         self._facts = facts
         self._approvals = approvals
         self._before, self._after = Provenance(change.before), Provenance(change.after)
-        self._outside = OutsideTexts(change.after, self._after)
         self._confirmations = Confirmations(change.after)
         self.arrived = list(_differing(change.new, change.before))
 
@@ -163,6 +163,15 @@ class _Outcome:
 
     def _home(self, path: str) -> str:
         return self._change.before.layout.home_of(path) if layout.is_archived(path) else path
+
+    @cached_property
+    def _outside(self) -> OutsideTexts:
+        """There may be thousands of entities, so unchanged ones are read only for a steering file's sake."""
+        loaded = [passage for passage in self.arrived if _is_loaded(passage.line.path)]
+        sieve = Sieve(text for passage in loaded for text in (passage.text, *passage.wordings))
+        changed = [document for document in self._change.new if layout.scope_of(document.path) == "semantic"]
+        is_for_steering = any(steers(passage.line.path) for passage in loaded)
+        return OutsideTexts(self._change.after, self._after, sieve, None if is_for_steering else changed)
 
     @cached_property
     def _left(self) -> list[_Passage]:

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from memtend.memory.captures.capture import Capture
     from memtend.memory.state.corrections import Correction
 
-_TOOL = r"(?i)^tool:|\bweb[-_ ]?(?:fetch|search)\b"
+_TOOL = r"(?i)^tool:|(?<![\w/-])web[-_ ]?(?:fetch|search)\b(?![./]\w)"
 # `Sources/` alone, with its capital, is where a Swift package keeps its code.
 _FOLDER = r"(?:^|[\s\[(,;\"'`]|\./)(?:sources|\d+[-_](?i:sources))[/\\]|(?i:memory[/\\](?:\d+[-_])?sources)[/\\]"
 _MARKED = "tool:"  # stands for the source of something that carries the mark

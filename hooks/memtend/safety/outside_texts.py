@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from itertools import chain
 
 from memtend.memory import layout
 from memtend.memory.document import Document
@@ -21,6 +22,8 @@ _FEWEST_ALONE = 4  # words of a whole line; with fewer, two writers often arrive
 _FEWEST_INSIDE = 6  # words of a sentence that stands inside a longer text
 _FEWEST_SHARED = 3
 _SHARED_SHARE = 0.75
+_MOST_RUNS = 500  # with more to look for, parsing is quicker
+_NOT_ALPHANUMERIC = bytes(byte for byte in range(256) if not bytes([byte]).isalnum())
 _MARKUP = r"</?[A-Za-z][^<>]{0,300}>|(?<=\])\([^()\s]{0,300}\)|&\w{2,8};"
 _CJK = "\u3040-\u30ff\u3400-\u9fff"
 _WORD = rf"[{_CJK}]|(?:(?![{_CJK}])[^\W_])+"
@@ -112,14 +115,45 @@ class SourceFiles:
         return Texts((sentence for line in lines for sentence in sentences_in(line)), fewest_words=self._fewest_words)
 
 
+class Sieve:
+    """Rules out, by a look at its bytes, a file that a few texts cannot have been copied from. A hook has no time to
+    parse all of memory."""
+
+    def __init__(self, texts: Iterable[str]) -> None:
+        self._runs: set[bytes] = set()
+        for words in filter(lambda words: len(words) >= _FEWEST_SHARED, map(words_of, texts)):
+            starts = range(max(len(words) - _FEWEST_INSIDE, 0) + 1)
+            self._runs.update(_squashed("".join(words[start : start + _FEWEST_INSIDE]).encode()) for start in starts)
+
+    def lets_through(self, document: Document) -> bool:
+        if len(self._runs) > _MOST_RUNS:
+            return True
+        raw = document.raw
+        has_markup = b"<" in raw or b"](" in raw or b"&" in raw
+        letters = _squashed(raw + re.sub(_MARKUP.encode(), b"", raw) if has_markup else raw)
+        return any(run in letters for run in self._runs)
+
+
 class OutsideTexts:
     """All the source-derived text of a snapshot that nobody has approved. Nothing is read until it is asked."""
 
-    def __init__(self, snapshot: Snapshot, provenance: Provenance) -> None:
+    def __init__(
+        self,
+        snapshot: Snapshot,
+        provenance: Provenance,
+        sieve: Sieve | None = None,
+        entities: Iterable[Document] | None = None,
+    ) -> None:
+        """With a `sieve`, only copies of its texts are found.
+
+        `entities` are read in place of all of semantic and episodic memory.
+        """
+        self._entities = snapshot.documents_in("semantic", "episodic") if entities is None else entities
         self._snapshot = snapshot
+        self._may_matter = sieve.lets_through if sieve else lambda _: True
         self.provenance = provenance
         self._added = Texts(fewest_words=1)
-        self.sources = SourceFiles(source_documents(snapshot))
+        self.sources = SourceFiles(filter(self._may_matter, source_documents(snapshot)))
 
     def add(self, text: str) -> None:
         """One that is captured, and in no file yet."""
@@ -140,19 +174,19 @@ class OutsideTexts:
         return Texts((*self._in_memory(), *self._in_waiting()), fewest_words=1)
 
     def _in_memory(self) -> Iterator[str]:
-        scopes = (scope for scope in layout.SCOPES if scope not in ("sources", "archive"))
-        for document in self._snapshot.documents_in(*scopes):
-            if re.search(_SIGN_OF_A_SOURCE, document.raw):
+        for document in chain(self._snapshot.documents_in(*sorted(layout.STEERING)), self._entities):
+            if self._may_matter(document) and re.search(_SIGN_OF_A_SOURCE, document.raw):
                 yield from unapproved_texts(document, self.provenance)
 
     def _in_waiting(self) -> Iterator[str]:
         """What corrections and proposals hold. Once a person has approved a lesson, it is theirs."""
         snapshot, provenance = self._snapshot, self.provenance
         log = snapshot.document(layout.CORRECTIONS)
-        if log and re.search(_SIGN_OF_A_SOURCE, log.raw):
+        if log and self._may_matter(log) and re.search(_SIGN_OF_A_SOURCE, log.raw):
             unpromoted = (record for record in snapshot.corrections.records if record.status != "promoted")
             yield from (record.lesson for record in unpromoted if provenance.is_source_derived(record))
-        if not any(b"source_derived: true" in each.raw for each in snapshot.documents_under(layout.PROPOSALS)):
+        marked = (each for each in snapshot.documents_under(layout.PROPOSALS) if b"source_derived: true" in each.raw)
+        if not any(map(self._may_matter, marked)):
             return
         for proposal in snapshot.queue.having("pending", "rejected", "stale"):
             edits = proposal.edits if proposal.source_derived else ()
@@ -197,6 +231,11 @@ def sentences_in(line: str) -> set[str]:
     fact = parse_fact(line)
     text = fact.text if fact else line
     return {text, *split_line(text)}
+
+
+def _squashed(raw: bytes) -> bytes:
+    """Only the ASCII letters and digits, which no choice of encoding or punctuation changes."""
+    return raw.translate(None, _NOT_ALPHANUMERIC).lower()
 
 
 def _shingles(words: Words, size: int) -> Iterator[int]:

@@ -16,7 +16,7 @@ _ADDRESS = (
     r"(?i:\b[a-z][a-z0-9+.-]{1,20}://|\bwww\.|\bmailto:)"
     rf"|{_START}{_HOST}(?:{_PLAIN_ENDINGS})(?![\w-]|\.\w)"
     rf"|{_START}(?:{_HOST}(?:{_ENDINGS})|\d{{1,3}}(?:\.\d{{1,3}}){{3}})(?::\d{{2,5}})?/"
-    rf"|^<?(?i:{_HOST})(?:{_PLAIN_ENDINGS}|io|dev)(?:[/>]|$)"
+    rf"|^<?(?:(?i:{_HOST})(?:{_PLAIN_ENDINGS})|{_HOST}(?:io|dev))(?:[/>]|$)"  # but not `Dockerfile.dev`
 )
 
 
