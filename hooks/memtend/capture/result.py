@@ -25,8 +25,10 @@ class CaptureResult:
     def as_json(self) -> dict[str, object]:
         """`operations` and `skipped` are always there; the other keys only when they hold something."""
         optional = {
-            "facts": self._listed(CapturedFact, "claim", "key", "entity", "scope", "origin"),
-            "corrections": self._listed(CapturedCorrection, "delta", "tags", "strength", "entity", "skill", "origin"),
+            "facts": self._listed(CapturedFact, "claim", "key", "entity", "scope", "origin", "applies_to"),
+            "corrections": self._listed(
+                CapturedCorrection, "delta", "tags", "strength", "entity", "skill", "origin", "applies_to"
+            ),
             "summaries": [item.text for item in self.saved if isinstance(item, Summary)],
             "warnings": list(self.warnings),
         }

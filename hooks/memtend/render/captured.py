@@ -6,6 +6,7 @@ from memtend.capture.admission import text_of
 from memtend.capture.result import CaptureResult
 from memtend.capture.skips import Reason, Skip
 from memtend.memory.captures.items import CapturedCorrection, CapturedFact, Item, Sourced, TypedOperation
+from memtend.text.path_globs import with_globs
 
 _OPERATIONS = {
     "upsert_project_fact": "fact",
@@ -32,6 +33,8 @@ def saved_lines(outcome: CaptureResult, *, dry_run: bool = False) -> Iterator[st
     for item in outcome.saved:
         key = item.key if isinstance(item, CapturedFact | TypedOperation) else ""
         statement = f"{key} :: {text_of(item)}" if key else text_of(item)
+        if isinstance(item, CapturedFact | CapturedCorrection):
+            statement = with_globs(statement, item.applies_to)
         yield f"{'Would save' if dry_run else 'Saved'} {_label(item)}: {statement}{_origin(item)}"
 
 
