@@ -33,7 +33,9 @@ FIELDS = {
     "type": Field("What the file is about; any word.", str),
     "status": Field("Its state; any word.", str),
     "origin": Field("How its content is known.", parse_origin, choices=ORIGINS),
-    "confidence": Field("0 to 100; 80% and 0.8 are read too.", parse_confidence, ("number", "string")),
+    "confidence": Field(
+        "0 to 100; 80%, 0.8, high, medium and low are read too.", parse_confidence, ("number", "string")
+    ),
     "last_touched": Field("The day on which it was last stated.", parse_date),
     "date": Field("The day that it is about.", parse_date),
     "retention_until": Field("After this day, deleting the source is proposed.", parse_date),

@@ -64,7 +64,8 @@ def _year_month_day(text: str) -> tuple[int, int, int]:
     first, second, third = map(int, numbers)
     if len(numbers[0]) == 4:
         return first, second, third
-    if first != second and 0 < first <= 12 and 0 < second <= 12:
+    # Those who write dots put the day first; with slashes and dashes both orders are common.
+    if "." not in text and first != second and 0 < first <= 12 and 0 < second <= 12:
         raise BadDate(
             f'"{text}" is ambiguous: it could be {first} {MONTHS[second - 1].title()} '
             f"or {second} {MONTHS[first - 1].title()}",

@@ -22,7 +22,6 @@ Op = Literal[
 ]
 FactScope = Literal["project", "agent", "shared", "user"]
 OPS: tuple[Op, ...] = get_args(Op)
-_CONFIDENCE_WORDS = {"high": 75, "medium": 50, "low": 25}
 
 
 def _text(value: object) -> object:
@@ -41,7 +40,7 @@ def _choice(what: str, choices: tuple[str, ...], synonyms: dict[str, str] | None
 
 
 def _confidence(value: object) -> int:
-    return _CONFIDENCE_WORDS.get(str(value).strip().lower()) or parse_confidence(str(value))
+    return parse_confidence(str(value))
 
 
 def _tags(value: object) -> tuple[Tag, ...]:

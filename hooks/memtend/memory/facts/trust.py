@@ -15,6 +15,7 @@ DEFAULT_CONFIDENCE: dict[Origin, int] = {
     "derived": 50,
     "inferred": 50,
 }
+_CONFIDENCE_WORDS = {"high": 75, "medium": 50, "low": 25}
 _BY_NAME: dict[str, Origin] = {origin: origin for origin in ORIGINS}
 
 
@@ -33,11 +34,13 @@ def at_most(origin: Origin, ceiling: Origin) -> Origin:
 
 
 def parse_confidence(text: str) -> int:
-    """0 to 100, from `80`, `80%` or `0.8`."""
+    """0 to 100, from `80`, `80%`, `0.8` or `high`."""
+    if named := _CONFIDENCE_WORDS.get(text.strip().lower()):
+        return named
     found = re.fullmatch(r"(\d{0,3}[.,]\d{1,17}|\d{1,3}) ?(%?)", text.strip())
     if found:
         number = float(found[1].replace(",", "."))
         is_fraction = not found[1].isdecimal() and not found[2] and number <= 1
         if (value := round(number * 100 if is_fraction else number)) <= 100:
             return value
-    raise ValueError(f'"{text[:40]}" is not a confidence. Write a number from 0 to 100.')
+    raise ValueError(f'"{text[:40]}" is not a confidence. Write a number from 0 to 100, or high, medium or low.')
