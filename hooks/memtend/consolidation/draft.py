@@ -17,6 +17,7 @@ from memtend.consolidation.targets import Targets
 from memtend.consolidation.tiers import tier_two_reasons
 from memtend.matching.index import FactGroup, FactIndex
 from memtend.matching.judge import Judge
+from memtend.matching.word_sets import WordSets
 from memtend.memory.edit import Edit, StaleEdit
 from memtend.memory.faults import Fault
 from memtend.memory.ledger import Ledger, read_ledger
@@ -66,6 +67,7 @@ class Draft:
         self.capped: dict[str, date] = {}  # the operations that count towards the cap, and the day of their evidence
         self.replan: set[str] = set()  # proposals that went stale, and the items and corrections they held
         self.index = FactIndex(base)
+        self.row_subjects: tuple[set[str], WordSets[str]] = set(), WordSets()  # of the state tables, as far as read
         self._proposed: dict[str, Step] = {}
 
     @cached_property

@@ -1,12 +1,14 @@
 """The facts that a new one is compared with. Capture and consolidation both ask here, so they cannot disagree."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import replace
 from functools import cached_property
+from itertools import count
 
 from memtend.matching.nearby import Nearby
-from memtend.matching.sameness import is_one_fact, prefilter_token, same_fact, without_subject
+from memtend.matching.sameness import is_one_fact, without_subject
+from memtend.matching.word_sets import WordSets
 from memtend.memory import archive, layout
 from memtend.memory.edit import HEADER, Edit
 from memtend.memory.facts.fact import Fact
@@ -15,26 +17,35 @@ from memtend.memory.markdown.outline import read_outline
 from memtend.memory.path_scope import is_scoped
 from memtend.memory.snapshot import Snapshot
 from memtend.text.names import slug, stem_of
+from memtend.text.stems import content_words
+from memtend.text.words import normalized_tokens
 
 _REFUSALS = (archive.FORGOTTEN, archive.UNDONE, archive.REJECTED)
+_KeyOf = Callable[[Fact], Hashable]
+_WordsOf = Callable[[str], frozenset[str]]
 
 
 class FactGroup:
-    """The facts of one entity, skill or agent, or of a whole scope such as the project's. Past ones are included."""
+    """The facts of one entity, skill or agent, or of a whole scope such as the project's. Past ones are included.
+
+    Each way to find them is built on first use, and kept up: thousands of captures may each ask once.
+    """
 
     def __init__(self, name: str, facts: Iterable[Fact]) -> None:
         self._name = name
-        self._facts = list(facts)
-        self._texts = [fact.text.casefold() for fact in self._facts]
+        self._numbers = count()
+        self._facts = {next(self._numbers): fact for fact in facts}
         self._nearby: Nearby | None = None
+        self._lookups: dict[_KeyOf, dict[Hashable, list[int]]] = {}
+        self._word_sets: dict[_WordsOf, WordSets[int]] = {}
 
     @property
     def live(self) -> list[Fact]:
-        return [fact for fact in self._facts if fact.is_live]
+        return [fact for fact in self._facts.values() if fact.is_live]
 
     @property
     def nearby(self) -> Nearby:
-        """Its live facts, as `plain` texts. Built on first use, since most commands need no such search."""
+        """Its live facts, as `plain` texts."""
         if self._nearby is None:
             self._nearby = Nearby(self.plain(fact.text) for fact in self.live)
         return self._nearby
@@ -44,43 +55,72 @@ class FactGroup:
         return without_subject(text, self._name)
 
     def saying(self, text: str) -> list[Fact]:
-        text = self.plain(text)
-        return [fact for fact in self._holding(prefilter_token(text)) if same_fact(self.plain(fact.text), text)]
+        return self._having(self._tokens, normalized_tokens(self.plain(text)))
 
     def live_worded(self, plain_text: str) -> list[Fact]:
         """The facts behind a text that `nearby` gave."""
-        holding = self._holding(plain_text.casefold())
-        return [fact for fact in holding if fact.is_live and self.plain(fact.text) == plain_text]
+        alike = self._having(self._tokens, normalized_tokens(plain_text))
+        return [fact for fact in alike if fact.is_live and self.plain(fact.text) == plain_text]
 
     def live_with_key(self, key: str) -> list[Fact]:
-        return [fact for fact in self._facts if fact.key == key and fact.is_live] if key else []
+        return [fact for fact in self.live_named_like(key) if fact.key == key] if key else []
 
     def live_named_like(self, key: str) -> list[Fact]:
         """Under `node.version` or the label `Node version:`, for the key `node_version`."""
-        dotted, label = key.replace("_", "."), f"{key.replace('_', ' ').replace('.', ' ')}:"
-        return [
-            fact
-            for fact, text in zip(self._facts, self._texts, strict=True)
-            if (fact.key.replace("_", ".") == dotted if fact.key else text.replace("*", "").startswith(label))
-            and fact.is_live
-        ]
+        return [fact for fact in self._having(_label, _spaced(key)) if fact.is_live]
+
+    def live_nested_with(self, text: str, words_of: _WordsOf = content_words) -> list[Fact]:
+        """Those that have all of the text's words, or none but its words."""
+        if words_of not in self._word_sets:
+            self._word_sets[words_of] = WordSets()
+            for number, fact in self._facts.items():
+                self._word_sets[words_of].add(words_of(fact.text), number)
+        return [fact for fact in self._at(self._word_sets[words_of].nested_with(words_of(text))) if fact.is_live]
 
     def add(self, fact: Fact) -> None:
-        self._facts.append(fact)
-        self._texts.append(fact.text.casefold())
+        number = next(self._numbers)
+        self._facts[number] = fact
+        for key_of, lookup in self._lookups.items():
+            lookup[key_of(fact)].append(number)
+        for words_of, word_sets in self._word_sets.items():
+            word_sets.add(words_of(fact.text), number)
         if self._nearby and fact.is_live:
             self._nearby.add(self.plain(fact.text))
 
     def remove(self, path: str, lines: tuple[str, ...]) -> None:
-        for index, fact in enumerate(self._facts):
-            if fact.lines == lines and fact.path == path:
-                del self._facts[index], self._texts[index]
-                if self._nearby and fact.is_live:
-                    self._nearby.remove(self.plain(fact.text))
-                return
+        if numbers := self._lookup(_place)[path, lines]:
+            fact = self._facts.pop(numbers.pop(0))
+            if self._nearby and fact.is_live:
+                self._nearby.remove(self.plain(fact.text))
 
-    def _holding(self, letters: str) -> list[Fact]:
-        return [fact for fact, text in zip(self._facts, self._texts, strict=True) if letters in text]
+    def _tokens(self, fact: Fact) -> Hashable:
+        return normalized_tokens(self.plain(fact.text))
+
+    def _having(self, key_of: _KeyOf, key: Hashable) -> list[Fact]:
+        return self._at(self._lookup(key_of)[key])
+
+    def _at(self, numbers: list[int]) -> list[Fact]:
+        return [self._facts[number] for number in numbers if number in self._facts]
+
+    def _lookup(self, key_of: _KeyOf) -> dict[Hashable, list[int]]:
+        if key_of not in self._lookups:
+            self._lookups[key_of] = defaultdict(list)
+            for number, fact in self._facts.items():
+                self._lookups[key_of][key_of(fact)].append(number)
+        return self._lookups[key_of]
+
+
+def _place(fact: Fact) -> Hashable:
+    return fact.path, fact.lines
+
+
+def _label(fact: Fact) -> Hashable:
+    label, colon, _ = fact.text.casefold().replace("*", "").partition(":")
+    return _spaced(fact.key) if fact.key else label if colon else None
+
+
+def _spaced(key: str) -> str:
+    return key.replace("_", " ").replace(".", " ")
 
 
 class FactIndex:

@@ -6,10 +6,11 @@ from enum import StrEnum, auto
 from memtend.matching.index import FactGroup
 from memtend.matching.judge import Judge, Match
 from memtend.matching.outdated import Clues, find_outdated
-from memtend.matching.rules import contradicts, restates
+from memtend.matching.rules import contradicts, firm_words, restates
 from memtend.matching.sameness import is_one_fact
 from memtend.matching.wording import wording_of
 from memtend.memory.facts.fact import Fact
+from memtend.text.stems import content_words
 
 _NO_CLUES = Clues()
 _SURE_OF_ONE_DAY = 0.85  # two things said on one day are more often both true
@@ -79,6 +80,13 @@ def replaced_among(group: FactGroup, new: Fact, clues: Clues, judge: Judge) -> d
             if is_news or old.date is None or old.date != new.date or match.score >= _SURE_OF_ONE_DAY:
                 replaced[old] = Verdict(Relation.REPLACES, match=match)
     return replaced
+
+
+def opposed_among(group: FactGroup, rule: str) -> Fact | None:
+    """The first rule in force that cannot hold beside this one."""
+    words = content_words(rule)
+    related = (fact for fact in group.live_nested_with(rule, firm_words) if words & content_words(fact.text))
+    return next((fact for fact in related if fact.is_readable and relate(fact.text, rule).is_contradiction), None)
 
 
 def _can_replace(new: Fact, old: Fact) -> bool:

@@ -48,6 +48,11 @@ def contradicts(one: str, other: str) -> bool:
     return len(first) > 1 and sorted(map(_blurred, first)) == sorted(map(_blurred, second))
 
 
+def firm_words(text: str) -> frozenset[str]:
+    """Of two rules that contradict each other, one has all of the other's."""
+    return frozenset(word for word in content_words(text) if _blurred(word) == word and word not in WEEKDAYS)
+
+
 def _rules_out(rule: str, other: str) -> bool:
     """Whether one clause of the rule turns down what the other asks for, and the rule speaks of all of that."""
     asked = content_words(other)

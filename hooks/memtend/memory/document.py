@@ -3,13 +3,14 @@
 Each reader is imported on first use, as the secrets hook needs none of them and pays for every import.
 """
 
+import weakref
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from memtend.memory import layout
 from memtend.memory.faults import Fault
 from memtend.memory.markdown.header_span import header_span
-from memtend.text.lines import MAX_FILE_BYTES, decode, is_editable, split_lines
+from memtend.text.lines import MAX_FILE_BYTES, decode, is_editable, splice, split_lines
 from memtend.text.names import stem_of
 
 if TYPE_CHECKING:
@@ -26,6 +27,21 @@ class Document:
     def __init__(self, path: str, raw: bytes) -> None:
         self.path = path
         self.raw = raw
+        # Set when it is an earlier document with a few plain lines changed: that one, where, and how many it took out.
+        self.patch: tuple[weakref.ref[Document], int, int] | None = None
+
+    def spliced(self, start: int, stop: int, added: tuple[str, ...]) -> "Document":
+        """With these lines in place of those from `start` to `stop`. What still holds is not read again."""
+        from memtend.memory.markdown.patch import outline_after
+
+        edited = Document(self.path, splice(self.raw, start, stop, added))
+        is_in_body = start > self.body_start and not edited.is_too_large
+        is_line_each = not any("\n" in line or "\r" in line for line in added)
+        if is_in_body and is_line_each and (outline := outline_after(self.outline, self.lines, start, stop, added)):
+            edited.lines = [*self.lines[:start], *added, *self.lines[stop:]]
+            edited.outline = outline
+            edited.patch = weakref.ref(self), start, stop - start
+        return edited
 
     @property
     def is_too_large(self) -> bool:

@@ -70,6 +70,15 @@ def apply_edit(document: Document | None, edit: Edit) -> bytes | None:
     return splice(document.raw if document else b"", placement.start, placement.stop, placement.lines)
 
 
+def edited(document: Document | None, edit: Edit) -> Document | None:
+    """As `apply_edit`, for a file that may be read or edited again."""
+    if document is None or edit.deletes:
+        raw = apply_edit(document, edit)
+        return None if raw is None else Document(edit.path, raw)
+    placement = place(document, edit)
+    return document.spliced(placement.start, placement.stop, placement.lines)
+
+
 def place(document: Document | None, edit: Edit) -> Placement:
     if document is None:
         if edit.remove or ((edit.section or layout.is_in_repository(edit.path)) and not edit.preamble):

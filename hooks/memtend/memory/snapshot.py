@@ -110,18 +110,16 @@ class Snapshot:
 
     def with_edits(self, edits: Iterable["Edit"]) -> "Snapshot":
         """All of the edits, or StaleEdit."""
-        from memtend.memory.edit import StaleEdit, apply_edit
+        from memtend.memory.edit import StaleEdit, edited
 
-        changes: dict[str, bytes | None] = {}
+        documents: dict[str, Document | None] = {}
         for edit in edits:
             if layout.is_in_repository(edit.path) and not self.may_edit(edit.path):
                 raise StaleEdit(edit.path, "it is not among the agents' files that this instance may edit")
-            if edit.path not in changes:
-                document = self.document(edit.path)
-            else:
-                document = None if (raw := changes[edit.path]) is None else Document(edit.path, raw)
-            changes[edit.path] = apply_edit(document, edit)
-        return self.with_changes(changes)
+            document = documents[edit.path] if edit.path in documents else self.document(edit.path)
+            documents[edit.path] = edited(document, edit)
+        self._changed_documents |= {path: document for path, document in documents.items() if document}
+        return self.with_changes({path: document.raw if document else None for path, document in documents.items()})
 
     def may_edit(self, path: str) -> bool:
         """Whether it is an agent's file that this instance tends, or would be as a new AGENTS.md or topic."""

@@ -1,5 +1,6 @@
 """Memory as it will be once the pending Tier-1 captures are in, cited where each part can be read today."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 from datetime import date
@@ -15,6 +16,10 @@ from memtend.recall.passages import Passage, seal_of
 from memtend.recall.splitting import passages_of
 from memtend.safety.provenance import Provenance
 from memtend.text.words import text_terms
+
+# A passage is looked for only among the lines that hold one of its rarest words.
+_RARE_WORDS = 3
+_MOST_HOLDERS = 200
 
 
 def pending_passages(snapshot: Snapshot, today: date) -> dict[str, list[Passage]]:
@@ -51,8 +56,19 @@ class _Places:
     def _closest(self, text: str) -> tuple[str, int, str]:
         """The line that has most of its words; among equals a capture, and the one with least else on it."""
         wanted = set(text_terms(text.partition(" :: ")[2] or text))
-        _, place = max(self._lines, key=lambda line: (len(wanted & line[0]), line[1][0] in self._inputs, -len(line[0])))
+        rarest = sorted(filter(None, map(self._holders.get, sorted(wanted))), key=len)[:_RARE_WORDS]
+        numbers = {number for holders in rarest for number in holders[:_MOST_HOLDERS]}
+        lines = [self._lines[number] for number in sorted(numbers)] or self._lines
+        _, place = max(lines, key=lambda line: (len(wanted & line[0]), line[1][0] in self._inputs, -len(line[0])))
         return place
+
+    @cached_property
+    def _holders(self) -> dict[str, list[int]]:
+        holders = defaultdict(list)
+        for number, (words, _) in enumerate(self._lines):
+            for word in words:
+                holders[word].append(number)
+        return holders
 
     @cached_property
     def _inputs(self) -> dict[str, Document]:

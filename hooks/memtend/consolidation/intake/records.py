@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from operator import attrgetter
 
 from memtend.capture.guards import skip
 from memtend.capture.skips import Reason
@@ -62,8 +63,8 @@ def take_commitment(draft: Draft, entry: PendingItem, commitment: Commitment) ->
     if refused := refusal(draft, commitment.what, "record", commitment.who, commitment.due, commitment.source):
         draft.skip(refused, entry.where)
         return
-    rows = read_state(draft.snapshot.document(layout.COMMITMENTS)).rows
-    same = [row for row in rows if not row.is_finished and same_fact(row.subject, commitment.what)]
+    rows = _open_rows_like(draft, layout.COMMITMENTS, commitment.what)
+    same = [row for row in rows if same_fact(row.subject, commitment.what)]
     row = next((row for row in same if same_fact(row.cells.get("who", commitment.who), commitment.who)), None)
     if row is None:
         cells = {"who": commitment.who, "what": commitment.what, "due": commitment.due, "source": commitment.source}
@@ -78,7 +79,7 @@ def take_commitment(draft: Draft, entry: PendingItem, commitment: Commitment) ->
 def _open_row(draft: Draft, loop: Loop) -> Row | None:
     """A loop is often closed in fewer words than it was opened in; that counts when one row alone has them all."""
     paths = layout.TABLES if loop.is_closed else (layout.LOOPS,)
-    rows = [row for path in paths for row in read_state(draft.snapshot.document(path)).rows if not row.is_finished]
+    rows = [row for path in paths for row in _open_rows_like(draft, path, loop.what)]
     if exact := next((row for row in rows if same_fact(row.subject, loop.what)), None):
         return exact
     what = _without_trimmings(loop.what)
@@ -86,6 +87,17 @@ def _open_row(draft: Draft, loop: Loop) -> Row | None:
     if not fitting and loop.is_closed and len(words := content_words(what)) > 1:
         fitting = [row for row in rows if words <= content_words(_without_trimmings(row.subject))]
     return fitting[0] if len(fitting) == 1 else None
+
+
+def _open_rows_like(draft: Draft, path: str, subject: str) -> list[Row]:
+    """Only a row that has all of these words, or no others, is worth comparing."""
+    rows = read_state(draft.snapshot.document(path)).rows
+    known, by_words = draft.row_subjects
+    for new in set(map(attrgetter("subject"), rows)) - known:
+        known.add(new)
+        by_words.add(content_words(_without_trimmings(new)), new)
+    alike = set(by_words.nested_with(content_words(_without_trimmings(subject))))
+    return [row for row in rows if row.subject in alike and not row.is_finished] if alike else []
 
 
 def _without_trimmings(subject: str) -> str:

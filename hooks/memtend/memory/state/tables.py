@@ -1,8 +1,9 @@
 """The state tables and task lists: loops, commitments and questions."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import takewhile, zip_longest
 
@@ -62,6 +63,8 @@ class StateFile:
 def read_state(document: Document | None) -> StateFile:
     if document is None:
         return StateFile()
+    if patched := _patched_state(document):
+        return patched
     kind = KINDS[document.path]
     rows, tables, faults = list(_tasks(document)), [], []
     for start, rule, *indexes in _tables(document.outline.visible):
@@ -81,6 +84,34 @@ def read_state(document: Document | None) -> StateFile:
             elif row:
                 rows.append(row)
     return StateFile(tuple(sorted(rows, key=lambda row: row.line)), tuple(tables), tuple(faults))
+
+
+def _patched_state(document: Document) -> StateFile | None:
+    """From the earlier document's, when an edit only rewrote a row or added below it. A run may make thousands."""
+    if document.patch is None:
+        return None
+    reference, start, removed = document.patch
+    earlier = reference()
+    if earlier is None or removed != 1 or not earlier.lines[start].startswith("|"):
+        return None
+    state, shift = read_state(earlier), len(document.lines) - len(earlier.lines)
+    position = bisect_left(state.rows, start + 1, key=lambda row: row.line)
+    old = state.rows[position] if position < len(state.rows) else None
+    if state.faults or old is None or old.line != start + 1 or earlier.lines.count(old.lines[0]) > 1:
+        return None
+    columns = tuple(old.cells)
+    found = [_row(document, index, columns, KINDS[document.path]) for index in range(start, start + shift + 1)]
+    new = [row for row in found if isinstance(row, Row)]
+    if len(new) < len(found) or any(table.columns != columns for table in state.tables):
+        return None
+    below = state.rows[position + 1 :]
+    if shift:
+        below = tuple(replace(row, line=row.line + shift) for row in below)
+    tables = (
+        replace(table, last_line=new[-1].lines[0]) if table.last_line == old.lines[0] else table
+        for table in state.tables
+    )
+    return StateFile((*state.rows[:position], *new, *below), tuple(tables))
 
 
 def add_row_edit(path: str, document: Document | None, cells: Mapping[str, str]) -> Edit:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from memtend.consolidation.targets import skill_key
 from memtend.matching.relate import relate
+from memtend.matching.word_sets import WordSets
 from memtend.memory.config.settings import Thresholds
 from memtend.memory.links import bare_name
 from memtend.memory.state.corrections import Correction
@@ -84,13 +85,15 @@ def ready_groups(
 
 def restatements(corrections: Iterable[Correction]) -> list[list[Correction]]:
     """Corrections that teach the same, together; each lesson that differs, apart."""
-    clusters: list[tuple[frozenset[str], list[Correction]]] = []
+    clusters: list[list[Correction]] = []
+    by_words: WordSets[list[Correction]] = WordSets()
     for correction in corrections:
         words = content_words(correction.lesson)
-        close = (members for known, members in clusters if known <= words or words <= known)
+        close = by_words.nested_with(words)
         cluster = next((members for members in close if relate(members[0].lesson, correction.lesson).is_same), None)
         if cluster is None:
-            clusters.append((words, [correction]))
+            clusters.append([correction])
+            by_words.add(words, clusters[-1])
         else:
             cluster.append(correction)
-    return [members for _, members in clusters]
+    return clusters

@@ -14,6 +14,7 @@ from memtend.consolidation.pending_item import refusal
 from memtend.matching.contrast import contrast_in
 from memtend.matching.outdated import Clues
 from memtend.memory import layout
+from memtend.memory.edit import Edit
 from memtend.memory.state.correction_edits import close_correction_edit
 from memtend.memory.state.corrections import Correction, CorrectionStatus
 from memtend.memory.state.tags import parse_tags
@@ -28,6 +29,7 @@ def plan_promotions(draft: Draft) -> None:
     def was_ripe(correction: Correction) -> bool:
         return correction.id in draft.replan or digest(correction.id) in draft.ledger.deferred
 
+    closings: list[tuple[Correction, CorrectionStatus, str]] = []
     for group in ready_groups(
         corrections, thresholds, lambda correction: _is_source_derived(draft, correction), was_ripe
     ):
@@ -35,9 +37,10 @@ def plan_promotions(draft: Draft) -> None:
         for taught, outcome, path in results:
             for correction in taught:
                 if outcome is Submission.APPLIED:
-                    close(draft, correction, "promoted", path)
+                    closings.append((correction, "promoted", path))
                 elif outcome is Submission.DECLINED:
-                    close(draft, correction, "dismissed", "a person has turned this lesson down before")
+                    closings.append((correction, "dismissed", "a person has turned this lesson down before"))
+    _close_all(draft, closings)
 
 
 def unheld_corrections(draft: Draft) -> list[Correction]:
@@ -52,6 +55,21 @@ def unheld_corrections(draft: Draft) -> list[Correction]:
 
 def close(draft: Draft, correction: Correction, status: CorrectionStatus, resolution: str) -> None:
     draft.keep_books(close_correction_edit(correction, status, draft.today, resolution))
+
+
+def _close_all(draft: Draft, closings: list[tuple[Correction, CorrectionStatus, str]]) -> None:
+    """In one edit, since the file grows long and each edit reads the whole of it."""
+    document = draft.snapshot.document(layout.CORRECTIONS)
+    if not (closings and document):
+        return
+    by_id = {correction.id: (status, resolution) for correction, status, resolution in closings}
+    lines = list(document.lines)
+    for record in reversed(draft.snapshot.corrections.records):
+        if record.id in by_id and record.status == "open":
+            status, resolution = by_id[record.id]
+            edit = close_correction_edit(record, status, draft.today, resolution)
+            lines[record.line - 1 : record.line - 1 + len(record.lines)] = edit.add
+    draft.keep_books(Edit(layout.CORRECTIONS, remove=tuple(document.lines), add=tuple(lines)))
 
 
 def _passing_the_guards(draft: Draft) -> Iterator[Correction]:

@@ -13,7 +13,7 @@ from memtend.consolidation.operations.promote.lessons import claim_of, quotable
 from memtend.consolidation.operations.supersede import succession
 from memtend.consolidation.pending_item import refusal
 from memtend.consolidation.targets import RULES, Place, append_edit, fact_edit
-from memtend.matching.relate import relate
+from memtend.matching.relate import opposed_among, relate
 from memtend.memory import layout
 from memtend.memory.edit import Edit
 from memtend.memory.facts.fact import Fact, fact_line
@@ -74,10 +74,7 @@ def _file_rule(draft: Draft, claim: Claim, examples: list[Edit]) -> Submission:
     if known := _already_said(draft, rule.text, rule.path):
         return reinforce(draft, replace(claim, concerns=()), known)
     claim = replace(claim, notes=(*claim.notes, *_earlier_refusals(draft, rule.text)))
-    words = content_words(rule.text)
-    related = (fact for fact in draft.facts_around(rule.path).live if words & content_words(fact.text))
-    readable = (fact for fact in related if fact.is_readable)
-    opposed = next((fact for fact in readable if relate(fact.text, rule.text).is_contradiction), None)
+    opposed = opposed_among(draft.facts_around(rule.path), rule.text)
     operation: Operation
     if opposed:
         edit = succession(draft, opposed, rule)
@@ -93,7 +90,7 @@ def _file_rule(draft: Draft, claim: Claim, examples: list[Edit]) -> Submission:
 
 def _already_said(draft: Draft, text: str, path: str) -> Fact | None:
     words = content_words(text)
-    fuller = (fact for fact in draft.facts_around(path).live if words <= content_words(fact.text))
+    fuller = (fact for fact in draft.facts_around(path).live_nested_with(text) if words <= content_words(fact.text))
     return next((fact for fact in fuller if relate(fact.text, text).is_same), None)
 
 
