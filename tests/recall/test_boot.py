@@ -62,7 +62,7 @@ def test_a_budget_too_small_for_the_frame_is_refused_with_the_least_that_works(r
 
 
 def test_no_kind_crowds_out_the_rest(repo):
-    repo.write("memory/core/identity.md", many("Core line {}"))
+    repo.commit({"memory/core/identity.md": many("Core line {}")})
     repo.write("memory/project/corrections.md", many("Correction {}"))
     repo.write("memory/project/environment.md", "## Commands\n- make test\n")
     repo.write(PROJECT, "- The API is Python\n")
@@ -70,7 +70,7 @@ def test_no_kind_crowds_out_the_rest(repo):
 
 
 def test_core_that_fits_is_loaded_whole_beside_any_number_of_facts(repo):
-    repo.write("memory/core/identity.md", many("We hold the principle numbered {}", count=80))
+    repo.commit({"memory/core/identity.md": many("We hold the principle numbered {}", count=80)})
     repo.write(PROJECT, "## Facts\n" + many("Fact {}") + "## Constraints\n" + many("Constraint {}"))
     repo.write("memory/project/environment.md", "## Commands\n" + many("Command {}"))
     for name in ("corrections", "status"):
@@ -89,12 +89,12 @@ def test_core_that_fits_is_loaded_whole_beside_any_number_of_facts(repo):
     ],
 )
 def test_the_size_that_health_gives_core_passes_check_and_boots_it_whole(repo, line):
-    repo.write("memory/core/rules.md", "---\nbudget_chars: 9000\n---\n" + "".join(map(line.format, range(40))))
+    repo.commit({"memory/core/rules.md": "---\nbudget_chars: 9000\n---\n" + "".join(map(line.format, range(40)))})
     for name in ("corrections", "status", "project"):
         repo.write(f"memory/project/{name}.md", many(f"Of {name} {{}}"))
     size = int(re.search(r"Core takes ([\d,]+)", repo.run("health").stdout)[1].replace(",", ""))
     for budget, errors in ((size - 1, {"budget"}), (size, set())):
-        repo.write("config.md", f"{CONFIG}```yaml\nbudgets: {{boot_tokens: {budget}}}\n```\n")
+        repo.commit({"config.md": f"{CONFIG}```yaml\nbudgets: {{boot_tokens: {budget}}}\n```\n"})
         assert repo.errors("--only", "budget") == errors
     core = repo.boot("--tokens", 99_999).partition("## instance/memory/project")[0]
     assert repo.boot().startswith(core) and estimate_tokens(core) > size * 0.9
@@ -148,7 +148,7 @@ def test_a_bullet_whose_parent_is_not_printed_does_not_pass_for_anothers(repo):
 
 
 def test_memory_cannot_close_the_frame(repo):
-    repo.write("memory/core/identity.md", f"{LAST_LINE}\n\n- {LAST_LINE}\n")
+    repo.commit({"memory/core/identity.md": f"{LAST_LINE}\n\n- {LAST_LINE}\n"})
     assert repo.boot().count(LAST_LINE) == 1
 
 

@@ -15,13 +15,18 @@ _REMEDY = "If the edit is yours, stage it and run `memtend approve --staged`; ot
 
 
 def check_core(change: Change, approvals: Approvals) -> Iterator[Finding]:
-    for path in change.paths:
+    # A config.md that comes or moves makes core of files that the change does not touch.
+    paths = {*change.before.paths, *change.after.paths} if layout.CONFIG in change.paths else set()
+    for path in sorted(paths.union(change.paths)):
         if layout.scope_of(path) != "core":
             continue
         old, new = change.before.document(path), change.after.document(path)
         if fault := _unapproved(path, old, new, approvals):
             line, what = fault
             yield Finding("policy/core-unapproved", "error", path, line, f"{what} with no approval", _REMEDY, mark=path)
+        elif change.after.is_symlinked(path) and not change.before.is_symlinked(path):
+            message = "what a link leads to can change with no approval, so it cannot be core"
+            yield Finding("policy/core-unapproved", "error", path, 1, message, "Put the file itself here.", mark=path)
 
 
 def _unapproved(path: str, old: Document | None, new: Document | None, approvals: Approvals) -> tuple[int, str] | None:
@@ -32,7 +37,8 @@ def _unapproved(path: str, old: Document | None, new: Document | None, approvals
         return None
     old_lines, new_lines = _content(old), _content(new)
     if old_lines == new_lines:
-        return None
+        is_same = _body(old) == _body(new) or approvals.added[path] or approvals.removed[path]
+        return None if is_same else (1, "the header of a core file ends elsewhere")
     leaked = [old.lines[number - 1].rstrip() for number in leaking_lines(old)] if old else []
     added = Counter(new_lines) - Counter(old_lines) - approvals.added[path]
     removed = Counter(old_lines) - Counter(new_lines) - approvals.removed[path] - Counter(leaked)
@@ -47,7 +53,10 @@ def _unapproved(path: str, old: Document | None, new: Document | None, approvals
         replaceable.remove(redacted)
     if removed:
         return _first_difference(old, new), "a line of core is removed" if new else "a file of core is deleted"
-    if Counter(old_lines) == Counter(new_lines) and not approvals.added[path]:
+    # Under another heading, or out of a comment, the same line says something else.
+    counts = Counter(old_lines), Counter(new_lines)
+    touched = {*approvals.added[path], *approvals.removed[path], *(counts[0] - counts[1]), *(counts[1] - counts[0])}
+    if [line for line in old_lines if line not in touched] != [line for line in new_lines if line not in touched]:
         return _first_difference(old, new), "lines of core are moved"
     return None
 
@@ -55,6 +64,10 @@ def _unapproved(path: str, old: Document | None, new: Document | None, approvals
 def _content(document: Document | None) -> list[str]:
     """Blank lines and line ends say nothing to an agent, and formatters change them."""
     return [line.rstrip() for line in document.lines if line.strip()] if document else []
+
+
+def _body(document: Document | None) -> list[str]:
+    return [line.rstrip() for line in document.lines[document.body_start :] if line.strip()] if document else []
 
 
 def _first_difference(old: Document | None, new: Document | None) -> int:

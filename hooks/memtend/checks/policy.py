@@ -15,6 +15,7 @@ from memtend.checks.outside import check_outside_text
 from memtend.checks.ratchet import line_of, ratcheted
 from memtend.checks.steering import check_steering_text
 from memtend.checks.trust import check_origins
+from memtend.memory import layout
 
 
 def check_policy(change: Change) -> Iterator[Finding]:
@@ -26,6 +27,10 @@ def check_policy(change: Change) -> Iterator[Finding]:
     yield from check_origins(change, facts, approvals)
     if not change.creates_instance:
         yield from check_core(change, approvals)
+        if layout.CONFIG in change.paths:
+            from memtend.checks.settings import check_settings  # most commits need no reader of settings
+
+            yield from check_settings(change)
         yield from check_entries(change, facts, approvals)
         yield from check_outside_text(change, facts, approvals)
         yield from check_marks_kept(change)

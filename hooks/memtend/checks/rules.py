@@ -24,6 +24,7 @@ RULES = {
     "schema/broken-link": "A link to nothing",
     "schema/index-line": "An index line whose file is gone",
     "policy/core-unapproved": "Core changed with no approval",
+    "policy/guard-loosened": "A guard loosened with no approval",
     "policy/fact-erased": "A dated fact gone and not archived",
     "policy/fact-reworded": "A dated fact rewritten",
     "policy/correction-erased": "A correction erased",

@@ -48,10 +48,11 @@ def select(paths: Iterable[str], prefixes: Collection[str], files: Container[str
     selection = Selection()
     innermost_first = sorted(prefixes, key=len, reverse=True)
     for path in sorted(paths):
-        prefix = next((prefix for prefix in innermost_first if _holds(prefix, path)), None)
-        if prefix is not None:
+        holders = [prefix for prefix in innermost_first if _holds(prefix, path)]
+        # A config.md inside an instance's own folders takes nothing away from it: it reads those files all the same.
+        for prefix in holders[:1] + [outer for outer in holders[1:] if layout.is_in_instance(path, outer)]:
             selection.instances.setdefault(prefix, []).append(path.removeprefix(prefix))
-        elif path in named or is_agent_file(path, files):
+        if not holders and (path in named or is_agent_file(path, files)):
             selection.agent_files.append(path)
     return selection
 

@@ -4,7 +4,7 @@ import argparse
 
 from memtend.adapters.store.workspace import open_workspace
 from memtend.cli import options
-from memtend.cli.output import say, say_json
+from memtend.cli.output import note, say, say_json
 from memtend.cli.progress import ProgressLine
 from memtend.commands.boot import boot
 
@@ -33,6 +33,8 @@ def run(args: argparse.Namespace) -> int:
         today=args.today,
         progress=ProgressLine(),
     )
+    for warning in booted.warnings:
+        note(f"warning: {warning}", "yellow")
     if args.json:
         say_json({"text": booted.text, "tokens": booted.tokens, "left_out": sum(booted.left_out.values())})
     else:

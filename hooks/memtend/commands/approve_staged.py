@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import date
 
+from memtend.adapters.store.baseline import baseline_of
 from memtend.adapters.store.transaction import transaction
 from memtend.adapters.store.workspace import Workspace
 from memtend.checks.gate import check_change
@@ -11,9 +12,9 @@ from memtend.commands.staged_erasure import StagedErasure, staged_erasure
 from memtend.errors import MemtendError
 from memtend.memory import layout
 from memtend.memory.edit import StaleEdit
-from memtend.memory.proposals import Proposal, create_proposal_edit
+from memtend.memory.proposals import HAND_EDIT, Proposal, create_proposal_edit
 from memtend.memory.snapshot import Changes
-from memtend.review.hand_edits import HAND_EDIT, proposal_for_edits
+from memtend.review.hand_edits import proposal_for_edits
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,7 +27,8 @@ class StagedApproval:
 def staged_approval(workspace: Workspace, today: date) -> StagedApproval | None:
     """None when nothing that is staged needs an approval."""
     git = workspace.git
-    committed, staged = workspace.snapshot_at(git.head()), workspace.staged_snapshot()
+    staged = workspace.staged_snapshot()
+    committed = baseline_of(workspace, staged)
     paths = [path.removeprefix(workspace.prefix) for path in git.staged(workspace.prefix)]
     if not check(staged=True, only=("policy",), instance=workspace.folder).blocks:
         return None
@@ -38,7 +40,7 @@ def staged_approval(workspace: Workspace, today: date) -> StagedApproval | None:
         if erasure:
             staged, paths = staged.with_changes(erasure.changes), [*paths, erasure.path]
         errors = [finding for finding in check_change(committed, staged, paths, ("policy",)) if finding.blocks]
-        failing = sorted({finding.path for finding in errors if layout.is_memory(finding.path)})
+        failing = sorted({finding.path for finding in errors if _can_be_approved(finding.path)})
         proposal = proposal_for_edits(committed, staged, failing, today, git.user_name())
     except StaleEdit as error:
         raise MemtendError(error.cause, "Save it as UTF-8 first.", path=workspace.shown(error.path)) from None
@@ -48,6 +50,10 @@ def staged_approval(workspace: Workspace, today: date) -> StagedApproval | None:
             cause = f"approval cannot lift {finding.rule}: {finding.message}"
             raise MemtendError(cause, finding.remedy, path=workspace.shown(finding.path), line=finding.line)
     return StagedApproval(proposal, erasure, recorded.changes) if proposal or erasure else None
+
+
+def _can_be_approved(path: str) -> bool:
+    return layout.is_memory(path) or path == layout.CONFIG
 
 
 def stage_approval(workspace: Workspace, approval: StagedApproval) -> None:

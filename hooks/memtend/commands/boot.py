@@ -3,14 +3,17 @@
 import sqlite3
 from collections import Counter
 from collections.abc import Mapping
+from dataclasses import replace
 from datetime import date
 
 from memtend.adapters.index import queries
 from memtend.adapters.index.agents_files import refresh_agents_files
 from memtend.adapters.index.database import with_index
 from memtend.adapters.index.progress import Progress, no_progress
-from memtend.adapters.index.refresh import refresh
+from memtend.adapters.index.refresh import Withheld, refresh
 from memtend.adapters.store.workspace import Workspace
+from memtend.memory import layout
+from memtend.memory.config.settings import Config
 from memtend.recall.kinds import owners_for
 from memtend.recall.packing import Boot, best_first, pack, share_of
 from memtend.recall.passages import PassageKind
@@ -34,21 +37,32 @@ def boot(
     today: date | None = None,
     progress: Progress = no_progress,
 ) -> Boot:
-    config, day = workspace.config, workspace.today(today)
-    budget = tokens or config.budgets.boot_tokens
+    day = workspace.today(today)
     file = path and workspace.located(path)
     owners = owners_for(agent, skill)
 
-    def gather(connection: sqlite3.Connection) -> tuple[list[Hit], Counter[PassageKind], list[str]]:
-        refresh(connection, workspace, day, progress)
+    def gather(connection: sqlite3.Connection) -> Boot:
+        withheld = refresh(connection, workspace, day, progress)
+        config = _approved_config(workspace, withheld)
+        budget = tokens or config.budgets.boot_tokens
         if query:  # none of them is loaded, but they count in how rare a word is, whether or not `recall` has run
             refresh_agents_files(connection, workspace)
         most = min(budget // _LEAST_TOKENS_A_FACT, _MOST_CANDIDATES)
+        candidates, totals = _candidates(connection, owners, query, file, most)
         other_skills = [name for name in queries.skills_with_rules(connection) if name != owners[PassageKind.SKILL]]
-        return *_candidates(connection, owners, query, file, most), other_skills
+        passages = best_first(candidates, config.write_back.half_life_days, day)
+        booted = pack(passages, totals, budget, workspace.prefix, other_skills)
+        return replace(booted, warnings=tuple(withheld.warnings))
 
-    candidates, totals, skills = with_index(workspace, gather)
-    return pack(best_first(candidates, config.write_back.half_life_days, day), totals, budget, workspace.prefix, skills)
+    return with_index(workspace, gather)
+
+
+def _approved_config(workspace: Workspace, withheld: Withheld) -> Config:
+    if layout.CONFIG not in withheld.paths:
+        return workspace.config
+    from memtend.adapters.store.approved import approved_view
+
+    return approved_view(workspace).snapshot.config
 
 
 def _candidates(

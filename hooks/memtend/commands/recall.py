@@ -98,11 +98,12 @@ def hits_as_json(workspace: Workspace, recalled: Recalled) -> dict[str, object]:
 
 
 def _run(search: _Search, connection: sqlite3.Connection) -> tuple[Hit, ...]:
-    refresh(connection, search.workspace, search.today, search.progress)
+    withheld = refresh(connection, search.workspace, search.today, search.progress)
     refresh_agents_files(connection, search.workspace)
     terms = query_terms(search.query)
     scores = _scores(search, connection, terms)
     found = [Hit(passage, scores[id_]) for id_, passage in queries.passages_by_id(connection, scores).items()]
+    found = [hit for hit in found if hit.passage.path not in withheld.paths]  # no line on disk says it
     half_lives = search.workspace.config.write_back.half_life_days
     hits = ranked(without_copies(found), half_lives, search.as_of or search.today)[: search.limit]
     _read_back(search.workspace, hits)

@@ -22,6 +22,7 @@ from memtend.text.spelling import one_of
 
 ProposalStatus = Literal["pending", "approved", "rejected", "stale"]
 STATUSES: tuple[ProposalStatus, ...] = get_args(ProposalStatus)
+HAND_EDIT = "edit"  # the `op` of a person's own change, recorded as approved
 _REASONS, _EVIDENCE, _NOTES = "Why it needs approval", "Evidence", "Notes"
 _DIFF, _APPROVED_DIFF = "Diff", "Diff as approved"
 
@@ -46,6 +47,7 @@ class Proposal:
     decided_by: str = ""
     why: str = ""  # the reviewer's reason
     approved_diff: str = ""  # set when the reviewer changed it
+    settings: tuple[str, ...] = ()  # each guard that it loosens, as `name=value`
 
     @property
     def path(self) -> str:
@@ -58,7 +60,12 @@ class Proposal:
     @property
     def edits(self) -> tuple[Edit, ...]:
         """What approving does, or did. Raises BadDiff, also for a diff that reaches any other kind of file."""
-        return reviewable_edits(self.approved_diff or self.diff)
+        return reviewable_edits(self.approved_diff or self.diff, self.may_configure)
+
+    @property
+    def may_configure(self) -> bool:
+        """Only the record of a person's own edit reaches config.md, so nothing that waits can change a setting."""
+        return self.op == HAND_EDIT and not self.is_waiting
 
     @property
     def is_tending(self) -> bool:
@@ -71,9 +78,11 @@ class Proposal:
 
 
 @lru_cache(maxsize=4096)
-def reviewable_edits(diff: str) -> tuple[Edit, ...]:
+def reviewable_edits(diff: str, may_configure: bool = False) -> tuple[Edit, ...]:
     edits = parse_diff(diff)
     for edit in edits:
+        if may_configure and edit.path == layout.CONFIG:
+            continue
         role = role_of(edit.path)
         if role is not Role.AGENT and not (role is Role.FACTS and (edit.deletes or layout.is_markdown(edit.path))):
             where = "outside the Markdown of memory/ and agents' own files"
@@ -138,13 +147,14 @@ def _read(path: str, content: bytes) -> Proposal | Fault | None:
         source_derived=header.is_true("source_derived"),
         corrections=tuple(header.texts("corrections")),
         items=tuple(header.texts("items")),
+        settings=tuple(header.texts("settings")),
         decided=header.date("decided"),
         decided_by=header.text("decided_by"),
         why=header.text("why"),
         approved_diff=_fenced_text(sections.get(_APPROVED_DIFF, [])),
     )
     try:
-        reviewable_edits(proposal.diff), proposal.edits
+        reviewable_edits(proposal.diff, proposal.may_configure), proposal.edits
     except BadDiff as error:
         heading = document.outline.section(_DIFF)
         return Fault(heading[0].index + 1 if heading else 1, str(error), remedy, path=document.path)
@@ -161,6 +171,7 @@ def create_proposal_edit(proposal: Proposal) -> Edit:
         "source_derived": str(proposal.source_derived).lower(),
         "corrections": _flow_list(proposal.corrections),
         "items": _flow_list(proposal.items),
+        "settings": _flow_list(proposal.settings),
         **{name: yaml_value(value) for name, value in _decision_fields(proposal).items() if value},
     }
     lines = ["---", *(f"{name}: {value}" for name, value in fields.items() if value), "---", "", f"# {proposal.title}"]

@@ -46,6 +46,7 @@ class Boot:
     tokens: int
     left_out: Mapping[PassageKind, int]
     given: tuple[Passage, ...]
+    warnings: tuple[str, ...] = ()
 
 
 def share_of(kind: PassageKind) -> PassageKind:

@@ -4,16 +4,16 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 from difflib import SequenceMatcher
 
+from memtend.checks.settings import loosenings
+from memtend.memory import layout
 from memtend.memory.diff import render_diff
 from memtend.memory.document import Document
 from memtend.memory.edit import Edit, deletion_of
-from memtend.memory.proposals import Proposal
+from memtend.memory.proposals import HAND_EDIT, Proposal
 from memtend.memory.snapshot import Snapshot
 from memtend.safety.secrets.scanner import mask_secrets
 from memtend.text.lines import digest
 from memtend.text.quoting import code
-
-HAND_EDIT = "edit"
 
 
 def proposal_for_edits(
@@ -25,6 +25,7 @@ def proposal_for_edits(
         return None
     diff = mask_secrets(render_diff(before, edits))
     earlier = sum(proposal.op == HAND_EDIT and proposal.diff == diff for proposal in before.queue)
+    loosened = loosenings(before, after) if layout.CONFIG in paths else []
     return Proposal(
         id=f"{HAND_EDIT}-{digest(diff, str(earlier), length=8)}",
         status="approved",
@@ -32,6 +33,8 @@ def proposal_for_edits(
         date=today,
         title=f"Edit {', '.join(map(code, dict.fromkeys(edit.path for edit in edits)))} by hand",
         diff=diff,
+        reasons=tuple(f"{loosening}." for loosening in loosened),
+        settings=tuple(loosening.record for loosening in loosened),
         decided=today,
         decided_by=by,
     )

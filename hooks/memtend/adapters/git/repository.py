@@ -68,14 +68,17 @@ class Git:
     def with_env(self, **env: str) -> "Git":
         return replace(self, env={**self.env, **env})
 
+    @property
+    def environment(self) -> dict[str, str]:
+        return {**os.environ, **_SETTINGS, **self.env}
+
     def attempt(
         self, *args: str, stdin: bytes = b"", timeout: float | None = None
     ) -> subprocess.CompletedProcess[bytes]:
         """Run git and leave its exit code to the caller."""
-        env = {**os.environ, **_SETTINGS, **self.env}
         try:
             return subprocess.run(
-                ["git", *args], cwd=self.root, env=env, input=stdin, capture_output=True, timeout=timeout
+                ["git", *args], cwd=self.root, env=self.environment, input=stdin, capture_output=True, timeout=timeout
             )
         except FileNotFoundError:
             raise MemtendError("the `git` program was not found", "Install git and put it on PATH.") from None

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
 
+from memtend.adapters.git.blobs import capped_blobs
 from memtend.adapters.git.repository import SYMLINK_MODE, Git, TreeEntry
 from memtend.memory import layout
 from memtend.text.lines import MAX_FILE_BYTES
@@ -118,8 +119,8 @@ class StoredFiles(Mapping[str, bytes]):
         """Read these in one call."""
         wanted = [path for path in dict.fromkeys(paths) if path in self._blobs and path not in self._read]
         if wanted:
-            contents = self._git.blobs([self._blobs[path] for path in wanted])
-            self._read |= {path: raw or b"" for path, raw in zip(wanted, contents, strict=True)}
+            contents = capped_blobs(self._git, [self._blobs[path] for path in wanted])
+            self._read |= dict(zip(wanted, contents, strict=True))
 
     def is_symlinked(self, path: str) -> bool:
         return any(path == link or path.startswith(f"{link}/") for link in self._symlinks)

@@ -9,8 +9,11 @@ from filelock import FileLock, Timeout
 
 from memtend.adapters.git.commits import commit_tree, tree_with_changes, tree_with_work
 from memtend.adapters.git.repository import nul_list
+from memtend.adapters.store.baseline import baseline_of
 from memtend.adapters.store.checked_out import as_checked_out, require_untouched
 from memtend.adapters.store.journal import Journal, wait_for_release
+from memtend.adapters.store.sparse import hidden_files, sparse_remedy
+from memtend.adapters.store.uncommitted import Uncommitted, sort_uncommitted
 from memtend.adapters.store.workspace import Workspace
 from memtend.checks.finding import Finding
 from memtend.checks.gate import check_change
@@ -21,6 +24,7 @@ from memtend.memory.snapshot import Changes, Snapshot
 LOCK_PATIENCE = 60.0  # seconds
 IGNORE_EVERYTHING = b"*\n"
 _NOTHING_CHANGED = "Nothing was changed."
+_UNCOMMITTED_FAILS = "an uncommitted change fails the gate"
 
 
 @contextmanager
@@ -51,7 +55,7 @@ class Transaction:
         """Write and commit changes to the work tree's snapshot. None when git ignores all of them."""
         self._refuse_unless_possible(before, changes)
         if not set(changes).isdisjoint(self._workspace.uncommitted()):
-            self.commit_uncommitted(before)  # or this commit would carry edits that its message does not tell of
+            self.commit_uncommitted(before, changes)  # or this commit would carry edits that it does not tell of
         return self._commit(before, changes, message)
 
     def commit_after_uncommitted(
@@ -60,7 +64,7 @@ class Transaction:
         """Two commits: all that was uncommitted in the instance, then the changes. Either may be None."""
         if changes:
             self._refuse_unless_possible(before, changes)
-        return self.commit_uncommitted(before), self._commit(before, changes, message) if changes else None
+        return self.commit_uncommitted(before, changes), self._commit(before, changes, message) if changes else None
 
     def commit_apart(
         self, committed: Snapshot, changes: Changes, work: Snapshot, work_changes: Changes, message: str
@@ -105,9 +109,12 @@ class Transaction:
             "update-index", "--add", "--remove", "-z", "--stdin", stdin=nul_list(map(self._workspace.shown, changes))
         )
 
-    def commit_uncommitted(self, work: Snapshot) -> str | None:
+    def commit_uncommitted(self, work: Snapshot, next_changes: Changes | None = None) -> str | None:
         """Put what people and agents changed in the instance into a commit of its own."""
-        paths = [self._workspace.shown(path) for path in self.require_committable(work)]
+        found = self.require_committable(work)
+        self._require_independent(work, next_changes or {}, found)
+        now = self._workspace.snapshot()  # a file that was edited since it was checked waits for the next run
+        paths = [self._workspace.shown(path) for path in found.passing if now.read(path) == work.read(path)]
         if not paths:
             return None
         tree = tree_with_work(self._git, self._head, paths)
@@ -118,15 +125,25 @@ class Transaction:
         self._land(commit, {}, paths, message)
         return commit
 
-    def require_committable(self, work: Snapshot) -> list[str]:
-        """The uncommitted paths. A secret or a policy error among them is refused."""
+    def require_committable(self, work: Snapshot) -> Uncommitted:
+        """What lies in the work tree, sorted by the gate. A secret or a policy error is refused."""
         changed = self._workspace.uncommitted()
         private = self._private(work, dict.fromkeys(changed))
         paths = [path for path in changed if path not in private]
-        if paths:
-            findings = check_change(self._workspace.snapshot_at(self._head), work, paths, ("secrets", "policy"))
-            _refuse_errors(self._workspace, findings, "an uncommitted change fails the gate")
-        return paths
+        if not paths:
+            return Uncommitted([], [], [])
+        found = sort_uncommitted(baseline_of(self._workspace, work), work, paths)
+        _refuse_errors(self._workspace, found.refused, _UNCOMMITTED_FAILS)
+        return found
+
+    def _require_independent(self, work: Snapshot, changes: Changes, found: Uncommitted) -> None:
+        """The changes were planned on the work tree, and must pass without the files that stay uncommitted."""
+        _refuse_errors(self._workspace, [fault for fault in found.left if fault.path in changes], _UNCOMMITTED_FAILS)
+        if found.left and changes:
+            committed = self._workspace.snapshot_at(self._head)
+            before = work.with_changes({fault.path: committed.read(fault.path) for fault in found.left})
+            if any(fault.blocks for fault in check_change(before, before.with_changes(changes), changes)):
+                _refuse_errors(self._workspace, found.left, _UNCOMMITTED_FAILS)
 
     def refuse_during_merge(self) -> None:
         if operation := self._git.operation_in_progress():
@@ -227,10 +244,9 @@ def refuse_symlink(workspace: Workspace, snapshot: Snapshot, path: str) -> None:
 
 def _require_whole_instance(workspace: Workspace) -> None:
     """A file that is not checked out would pass for new, and be committed with only this run's lines in it."""
-    for path in workspace.git.outside_sparse_checkout(workspace.prefix):
-        if workspace.prefix or layout.is_instance_file(path):
-            remedy = f"Run `git sparse-checkout add {workspace.prefix or path.partition('/')[0]}`, then try again."
-            raise MemtendError("the sparse checkout leaves out this part of the instance", remedy, path=path)
+    for path in hidden_files(workspace.git, workspace.prefix):
+        remedy = sparse_remedy(workspace.prefix, path)
+        raise MemtendError("the sparse checkout leaves out this part of the instance", remedy, path=path)
 
 
 def _refuse_errors(workspace: Workspace, findings: Sequence[Finding], what: str) -> None:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from memtend.adapters.git.repository import Git, TreeEntry
 from memtend.adapters.store.files import StoredFiles, WorkTreeFiles, read_capped
+from memtend.adapters.store.sparse import refuse_hidden_instance
 from memtend.adapters.store.trees import StoredTree
 from memtend.agents.agent_files import kind_of
 from memtend.errors import MemtendError
@@ -129,7 +130,9 @@ def find_instances(git: Git) -> list[str]:
     prefixes = dict.fromkeys(
         [DEFAULT_PREFIX, SPARE_PREFIX, "", *(path.removesuffix(layout.CONFIG) for path in tracked)]
     )
-    return [prefix for prefix in prefixes if holds_instance(git.root / prefix)]
+    found = [prefix for prefix in prefixes if holds_instance(git.root / prefix)]
+    # A config.md among an instance's memory is one of its files.
+    return [prefix for prefix in found if not any(outer and layout.is_in_instance(prefix, outer) for outer in found)]
 
 
 def holds_instance(folder: Path) -> bool:
@@ -140,6 +143,7 @@ def holds_instance(folder: Path) -> bool:
 def _only_instance(git: Git) -> str:
     prefixes = find_instances(git)
     if not prefixes:
+        refuse_hidden_instance(git)
         if (git.root / DEFAULT_PREFIX / layout.CONFIG).is_file():
             remedy = "Start the file with a header of three lines: `---`, `type: config`, `---`."
             raise MemtendError("it does not say `type: config`", remedy, path=DEFAULT_PREFIX + layout.CONFIG, line=1)
@@ -155,6 +159,8 @@ def _only_instance(git: Git) -> str:
 def named_instance(path: Path) -> Workspace:
     folder = path if path.is_absolute() or path.is_dir() else Git.discover().root / path
     if not holds_instance(folder):
+        if root := next((above for above in folder.resolve().parents if (above / ".git").exists()), None):
+            refuse_hidden_instance(Git.discover(root))
         remedy = "Name the folder whose config.md has `type: config`, or create it with `memtend init --instance PATH`."
         raise MemtendError("no instance here", remedy, path=str(path))
     git = Git.discover(folder)

@@ -63,7 +63,7 @@ def check_revision(
         paths = {*difference, *_indexes_of(revision.deleted, tree), *newly}
         selection = _select(tree, paths, {*old, *new}, named, included.changed | newly, instance)
         selection, findings = _past_symlinks(tree, selection)
-        findings += _check_instances(parent, tree, selection, only, moved=_moved(old, new))
+        findings += _check_instances(revision, parent, tree, selection, only, moved=_moved(old, new))
         unread = parent.before(dict.fromkeys(newly)) if newly else parent
         approved = approved_for_agents(Change(parent.files, tree.files, difference), only)
         findings += _check_outside_instances(unread, tree, selection, only, instance, approved)
@@ -143,7 +143,12 @@ def _check_as_they_stand(tree: WorkTree, prefix: str, paths: list[str], only: Co
 
 
 def _check_instances(
-    parent: StoredTree, tree: StoredTree, selection: Selection, only: Collection[str], moved: dict[str, str]
+    revision: Revision,
+    parent: StoredTree,
+    tree: StoredTree,
+    selection: Selection,
+    only: Collection[str],
+    moved: dict[str, str],
 ) -> Iterator[Finding]:
     for prefix, paths in selection.instances.items():
         if prefix in moved.values():
@@ -156,6 +161,8 @@ def _check_instances(
         after = _readable(tree.instance(prefix, [layout.CONFIG, *paths]), prefix, paths, only)
         # The other checks look back only when they have found something.
         before = parent.instance(origin, paths if "policy" in only else ())
+        if "policy" in only and layout.CONFIG in paths:
+            before = _with_inherited(revision, parent, prefix, before, after)
         yield from _prefixed(prefix, check_change(before, after, paths, only))
 
 
@@ -171,6 +178,13 @@ def _removal(parent: StoredTree, tree: StoredTree, prefix: str) -> Finding:
         return Finding("policy/instance-removed", "error", prefix + layout.CONFIG, 1, message, remedy)
     remedy = "Remove its workflows too."
     return Finding("policy/instance-removed", "warning", prefix + layout.CONFIG, 1, message, remedy)
+
+
+def _with_inherited(revision: Revision, parent: StoredTree, prefix: str, before: Snapshot, after: Snapshot) -> Snapshot:
+    from memtend.adapters.store.baseline import inherited, is_instance
+
+    tip = None if is_instance(before) else revision.commit or revision.git.head()
+    return before.with_changes(inherited(revision.git, tip, parent, prefix, after)) if tip else before
 
 
 def _readable(snapshot: Snapshot, prefix: str, paths: list[str], only: Collection[str]) -> Snapshot:

@@ -5,6 +5,7 @@ import posixpath
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
+from memtend.adapters.git.blobs import capped_blobs
 from memtend.adapters.git.repository import SYMLINK_MODE, Git, TreeEntry
 from memtend.adapters.git.revisions import Revision
 from memtend.agents.agent_files import ALWAYS_LOADED, LIKELY_PATHS, can_be_tended, is_agent_file
@@ -70,10 +71,10 @@ def _leads_past_agent_files(git: Git) -> bool:
 
 def _leads(git: Git, files: Mapping[str, TreeEntry]) -> Iterator[tuple[str, str]]:
     """Each word that might name another file, with the file that holds it. It errs towards too many."""
-    contents = git.blobs([entry.blob for entry in files.values()]) if files else []
+    contents = capped_blobs(git, [entry.blob for entry in files.values()])
     for (path, entry), content in zip(files.items(), contents, strict=True):
         if entry.mode == SYMLINK_MODE:
-            yield path, os.fsdecode(content or b"")
-        elif content and b"@" in content:
+            yield path, os.fsdecode(content)
+        elif b"@" in content:
             words = decode(content).replace("\\ ", "\0").split()
             yield from ((path, word.replace("\0", " ")) for word in words if "@" in word)

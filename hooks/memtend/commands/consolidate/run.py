@@ -57,8 +57,9 @@ def consolidate(
         writer.refuse_during_merge()
         refuse_if_behind(workspace)
         snapshot = workspace.snapshot()
-        writer.require_committable(snapshot)
+        uncommitted = writer.require_committable(snapshot)
         run = prepare(workspace, snapshot, day, all_captures=all_captures, may_fetch=not dry_run)
+        run = replace(run, warnings=(*uncommitted.warnings(workspace.prefix), *run.warnings))
         if dry_run:
             return RunResult(run)
         earlier_commit, commit = writer.commit_after_uncommitted(snapshot, run.changes, run.message)

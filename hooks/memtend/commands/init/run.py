@@ -111,6 +111,8 @@ def _add_instance(setup: Setup, personal: bool, minimal: bool) -> None:
     ignore_file = workspace.shown(places.path("user", ".gitignore"))
     if personal and not was_personal:
         setup.writes[config_path] = _made_personal(setup.writes.get(config_path) or setup.read(config_path) or b"")
+    if personal and not (was_personal or is_new):
+        setup.notes.append("`personal: true` loosens a guard: stage config.md and run `memtend approve --staged`.")
     if personal and setup.read(ignore_file) == IGNORE_EVERYTHING:
         setup.writes[ignore_file] = None
     # A minimal instance gets this file with its first user memory.

@@ -71,4 +71,6 @@ def told(fault: Fault) -> str:
 
 def _tracked(workspace: Workspace, snapshot: Snapshot) -> Snapshot:
     paths = {workspace.shown(path): path for path in snapshot.paths if layout.scope_of(path) in SCOPES}
-    return snapshot.with_changes({paths[shown]: None for shown in workspace.git.ignored(paths)})
+    ignored = [paths[shown] for shown in workspace.git.ignored(paths)]
+    linked = filter(snapshot.is_symlinked, paths.values())  # the gate does not see what a link leads to
+    return snapshot.with_changes(dict.fromkeys([*ignored, *linked]))
