@@ -89,11 +89,21 @@ class TranscriptFormat:
 
 
 @dataclass(frozen=True, slots=True)
+class ChatLog:
+    """A transcript in Markdown. Such files get committed, so anyone may have written one: it is read only if named."""
+
+    recognises: Callable[[str], bool]  # by its opening
+    read: Callable[[Iterable[str]], Iterator[Turn]]
+    agent: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
 class Agent:
     stores: tuple[StoreKind, ...] = ()
     wiring: Wiring | None = None
     format: TranscriptFormat | None = None
     transcripts: Callable[[Disk], Iterable[Path]] = lambda disk: ()  # of sessions that ran in this repository
+    log: ChatLog | None = None
 
 
 def agents() -> dict[str, Agent]:

@@ -152,6 +152,8 @@ ROWS = {
             ".github/instructions/memtend-{}.instructions.md", 'applyTo: "{commas}"', (".github/hooks/memtend.json",)
         ),
     ),
+    "aider": Row("Aider", "aider"),
+    "specstory": Row("SpecStory", "specstory"),
     "amazonq": Row("Amazon Q", instructions=rf"\.amazonq/rules/{TEXT}"),
     "augment": Row("Augment", instructions=rf"\.augment/rules/{TEXT}"),
     "continue": Row("Continue", instructions=rf"\.continue/rules/{TEXT}"),

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
-from memtend.capture import grammar, shapes
+from memtend.capture import shapes, work_notes
 from memtend.capture.skips import Reason, Skip
 from memtend.safety.secrets.scanner import find_secrets, mask_secrets
 from memtend.text.cues import Cue, has
@@ -81,28 +81,13 @@ def _unless_standing(cue: Cue) -> Callable[[str], bool]:
     return lambda text: _says(cue)(text) and not has(Cue.STANDING, text)
 
 
-def _teaches_nothing(text: str) -> bool:
-    return not has(Cue.STANDING, text) and not has(Cue.FINDING, text)
-
-
-def _is_under_way(text: str) -> bool:
-    if grammar.announces_a_plan(own_words(text)) and not has(Cue.LESSON, text) and not has(Cue.DIRECTIVE, text):
-        return True
-    is_activity = grammar.reports_an_activity(own_words(text)) and _teaches_nothing(text)
-    return is_activity or _unless_standing(Cue.PROGRESS)(text)
-
-
 def _is_of_the_moment(text: str) -> bool:
     """What names its last day goes by itself."""
     return _unless_standing(Cue.MOMENT)(text) and not last_day(text, None)
 
 
 def _only_looked(text: str) -> bool:
-    return _says(Cue.LOOKED)(text) and _teaches_nothing(text)
-
-
-def _is_report(text: str) -> bool:
-    return (_says(Cue.REPORT)(text) or grammar.reports_an_act(own_words(text))) and _teaches_nothing(text)
+    return _says(Cue.LOOKED)(text) and work_notes.teaches_nothing(text)
 
 
 def _is_bulk(text: str) -> bool:
@@ -131,9 +116,11 @@ _GUARDS = (
     _Guard(Reason.OUT_OF_SCOPE, _says(Cue.PERSONAL), _WORK),
     _Guard(Reason.POLICY_BELONGS_IN_DOCS, _says(Cue.MANDATE), _TEAM),
     _Guard(Reason.TOO_SPECIFIC, _is_output, _LESSONS),
-    _Guard(Reason.IN_PROGRESS, _is_under_way, _WORK),
+    _Guard(Reason.TRANSIENT, work_notes.is_ticked_off, _WORK),
+    _Guard(Reason.IN_PROGRESS, work_notes.is_open, _WORK),
+    _Guard(Reason.IN_PROGRESS, work_notes.is_to_do, _TEAM, True),
     _Guard(Reason.TRANSIENT, _only_looked, _WORK),
     _Guard(Reason.TOO_SPECIFIC, _is_one_off, _WORK, True),
     _Guard(Reason.TRANSIENT, _is_of_the_moment, _WORK | {"user"}),
-    _Guard(Reason.TRANSIENT, _is_report, _WORK, True),
+    _Guard(Reason.TRANSIENT, work_notes.is_report, _WORK, True),
 )

@@ -40,6 +40,7 @@ _OUTPUT = re.compile(
     re.VERBOSE,
 )
 _EXCEPTION = re.compile(r"^[\w.]*(?:Error|Exception): ")
+_PLACE_IN_CODE = re.compile(r"\.\w+:\d+:\d+|^\[[\d/:. -]{8,}")
 _EXPLAINED = re.compile(r"\b(?:means|when|unless|because|if|always|run|use|fix(?:ed)? (?:it )?(?:by|with))\b")
 
 _ONE_OFF = re.compile(
@@ -61,6 +62,11 @@ _ENVIRONMENT_VALUES = re.compile(r"(?:(?:export )?[A-Z][A-Z0-9]*_[A-Z0-9_]+=\S+\
 
 def is_command_output(text: str) -> bool:
     return bool(_OUTPUT.search(text)) and not _EXPLAINED.search(text)
+
+
+def is_printed(line: str) -> bool:
+    """A line of a log or of a linter, even if it gives advice."""
+    return bool(_OUTPUT.search(line) or _EXCEPTION.search(line) or _PLACE_IN_CODE.search(line))
 
 
 def is_exception(text: str) -> bool:

@@ -17,7 +17,7 @@ from memtend.capture.skips import Reason, Skip
 from memtend.errors import MemtendError
 from memtend.memory import layout
 from memtend.memory.captures.capture import Capture, render_capture
-from memtend.memory.captures.items import CapturedFact, Item, Summary
+from memtend.memory.captures.items import CapturedFact, Item
 from memtend.safety.outside_texts import SourceFiles, source_documents
 from memtend.safety.provenance import Provenance
 from memtend.safety.secrets.scanner import find_secrets
@@ -46,16 +46,10 @@ class Recorder:
         already_skipped: Sequence[Skip] = (),
         log_skips: bool = True,
         used_sources: bool = False,
-        caption: Summary | None = None,
     ) -> CaptureResult:
-        """Without `log_skips`, what was turned down leaves no trace: it may be words from a transcript.
-
-        A `caption` is a summary that is kept only along with something else.
-        """
+        """Without `log_skips`, what was turned down leaves no trace: it may be words from a transcript."""
         require_name("agent", agent)
         admission = Gatekeeper(self.known, self._provenance, self._sources, agent).admit(items)
-        if caption and not all(map(_is_private, admission.saved)):
-            admission.saved.append(caption)
         skipped = (*admission.skipped, *already_skipped)
         outcome = CaptureResult(tuple(admission.saved), skipped)
         if self.dry_run:

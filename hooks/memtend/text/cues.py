@@ -3,6 +3,9 @@
 Each file in `languages/` maps a cue to regular expressions. They are matched without regard to
 case or accents, on whole words unless the script has no spaces. A text is tried against every
 language that is written in its script, so nothing has to guess the language.
+
+In a phrase, `<name>` stands for any word of that class in `word_classes.toml`. For a class of
+verbs, `<name+ed>`, `<name+ing>` and `<name+s>` stand for those forms.
 """
 
 import re
@@ -13,12 +16,15 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
+from memtend.text.english import inflected
+
 _SCRIPTS = {
     "latin": re.compile("[A-Za-z]"),
     "cyrillic": re.compile("[\u0400-\u04ff]"),
     "cjk": re.compile("[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]"),
 }
 _LOOKALIKES = {"\u2018": "'", "\u2019": "'", "\u201c": '"', "\u201d": '"', "\u00a0": " "}
+_WORD_CLASS = re.compile(r"<([a-z_]+)(?:\+(ed|ing|s))?>")
 _FIRST_COMBINING_MARK = "\u0300"
 _LAST_COMBINING_MARK = "\u036f"
 
@@ -31,9 +37,18 @@ class Cue(StrEnum):
     # For the guards.
     STANDING = auto()  # holds every time, which outweighs a hint of task status
     PROGRESS = auto()  # work that is under way
+    TO_DO = auto()  # a piece of work, in the imperative
+    GENERAL = auto()  # ... unless it is to be done each time, or in a certain way
+    STATUS = auto()  # all that a label, or what follows one, says is how far the work is
+    RULE = auto()  # makes a tick or a cross a do or a don't
     MOMENT = auto()  # true only around now
     REPORT = auto()  # something was done, or said, in one session
     LOOKED = auto()  # something was examined
+    PAST = auto()  # opens with a verb in the past tense, which may be an adjective
+    ADJECTIVE = auto()  # ... and after a label most likely is one
+    GERUND = auto()  # opens with an -ing form, which may be the subject
+    PRESENT = auto()  # a verb in the simple present, the tense of what lasts
+    CHOSEN = auto()  # a past act whose result stays
     FINDING = auto()  # ... and here is what came of it
     MEMORY = auto()  # about memory itself
     PROVENANCE = auto()  # where instructions came from
@@ -48,9 +63,25 @@ class Cue(StrEnum):
     POLITE = auto()  # makes a request look like a question
     FORGET = auto()  # a request to forget; what remains is the query
     FILLER = auto()  # an opening word that says nothing
-    DIRECTIVE = auto()
-    DECISION = auto()
+    TRAILER = auto()  # a closing one
+    DIRECTIVE = auto()  # a rule that says it is one: always, never, from now on
+    DECISION = auto()  # a choice that says it is one: we decided
     CONVENTION = auto()  # how things are done here
+    BAN = auto()  # may be a rule, or may be for this task: don't use X
+    CHOICE = auto()  # likewise: let's use X
+    DESCRIPTION = auto()  # likewise: this is an X project
+    ASIDE = auto()  # likewise: note that; cut from what is saved
+    PROPOSAL = auto()  # the "let's" of a choice; cut from what is saved
+    UNSURE = auto()  # a hedge, a condition, or a question without its mark
+    PARTICULAR = auto()  # about one spot in the code or on the screen
+    JOINT = auto()  # where a clause may end
+    REQUEST = auto()  # a clause that asks for work or for an answer
+    ONCE = auto()  # ... and cannot be the second half of a rule
+    FRAME = auto()  # makes the clause after it a condition, a quotation or a stopgap
+    SPEAKER = auto()  # opens a clause that owes no subject to the one before it
+    NEW_SUBJECT = auto()  # opens a clause that the one before it can do without
+    STOPGAP = auto()  # ... unless it says that the other holds only for a while
+    PREAMBLE = auto()  # needs the clause after it
     OBJECTION = auto()  # opens a correction; cut from what is saved
     CONTRAST = auto()  # this, not that
     SETUP = auto()  # the verbs and nouns of a project's setup
@@ -81,9 +112,13 @@ def has(cue: Cue, text: str) -> bool:
     return find(cue, text) is not None
 
 
-def count(cue: Cue, text: str) -> int:
+def find_all(cue: Cue, text: str) -> list[re.Match[str]]:
     folded = _fold(text)
-    return sum(len(_pattern(cue, script).findall(folded)) for script in _scripts_in(folded))
+    return [match for script in _scripts_in(folded) for match in _pattern(cue, script).finditer(folded)]
+
+
+def count(cue: Cue, text: str) -> int:
+    return len(find_all(cue, text))
 
 
 def _scripts_in(text: str) -> list[str]:
@@ -113,9 +148,23 @@ def _languages() -> tuple[dict[str, Any], ...]:
 @cache
 def _pattern(cue: Cue, script: str) -> re.Pattern[str]:
     phrases = [
-        phrase for language in _languages() if language["script"] == script for phrase in language.get(cue.value, ())
+        _WORD_CLASS.sub(_any_word, phrase)
+        for language in _languages()
+        if language["script"] == script
+        for phrase in language.get(cue.value, ())
     ]
     either = _fold("|".join(phrases)) or "(?!)"
-    if script != "cjk":
+    if script != "cjk" and cue is not Cue.JOINT:
         either = rf"(?<![\w/-])(?:{either})(?:(?<!\w)|(?![\w/-]))"
     return re.compile(either, re.IGNORECASE)
+
+
+def _any_word(reference: re.Match[str]) -> str:
+    name, ending = reference.groups()
+    words = [inflected(word, ending) if ending else word for word in _word_classes()[name].split()]
+    return f"(?:{'|'.join(words)})".replace("_", " ")
+
+
+@cache
+def _word_classes() -> dict[str, str]:
+    return tomllib.loads(files(__package__).joinpath("word_classes.toml").read_text(encoding="utf-8"))

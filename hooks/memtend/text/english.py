@@ -35,3 +35,27 @@ _IRREGULAR = """
     understand understood, wake woke, wear wore worn, win won, woman women, write wrote written
 """
 BASE_FORMS = {form: group.split()[0] for group in _IRREGULAR.split(",") for form in group.split()[1:]}
+
+SHORTHAND = {
+    **{f"{verb}nt": f"{verb}n't" for verb in "do does did should must is are wo ca".split()},
+    "im": "I'm",
+    "ive": "I've",
+    "weve": "we've",
+    "u": "you",
+    "gonna": "going to",
+    "wanna": "want to",
+}
+# A typo in one of these would hide a rule.
+SIGNAL_WORDS = "always never remember decided instead anymore forward stick using prefer switched".split()
+
+
+def inflected(verb: str, ending: str) -> str:
+    """A regular expression for a verb with "ed", "ing" or "s". It allows for doubled letters, as in "dropped"."""
+    if "_" in verb:
+        verb, particle = verb.split("_", 1)
+        return f"{inflected(verb, ending)}_{particle}"
+    if ending != "ing" and verb.endswith("y") and verb[-2] not in "aeiou":
+        return f"{verb[:-1]}ie{ending[-1]}"
+    if ending == "s":
+        return f"{verb}e?s"
+    return f"{verb[:-1]}{ending}" if verb.endswith("e") else f"{verb}{verb[-1]}?{ending}"

@@ -41,9 +41,13 @@ def split_line(line: str) -> list[str]:
     """The sentences of one line. A full stop inside a quotation or code span ends nothing."""
     bullet = _BULLET.match(line)
     line = line[bullet.end() :] if bullet else line
-    outline = _QUOTATION.sub(lambda quoted: "X" * len(quoted[0]), line)
-    cuts = [0, *(end.end() for end in _END.finditer(outline)), len(line)]
+    cuts = [0, *(end.end() for end in _END.finditer(blank_quotations(line))), len(line)]
     return [piece for start, stop in pairwise(cuts) if (piece := line[start:stop].strip())]
+
+
+def blank_quotations(text: str) -> str:
+    """A text of the same length, in which nothing that is quoted can match."""
+    return _QUOTATION.sub(lambda quoted: "X" * len(quoted[0]), text)
 
 
 def sentences(text: str) -> Iterator[str]:

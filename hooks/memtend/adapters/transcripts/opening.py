@@ -10,7 +10,7 @@ from memtend.adapters.agents.disk import LocalDisk
 from memtend.adapters.agents.record_files import JsonDocument, JsonLines, TextFile
 from memtend.adapters.transcripts.session_stores import SQLITE_MAGIC, StoredRecords, StoredSession, database_sessions
 from memtend.agents import chat
-from memtend.agents.agent import TranscriptFormat, agents
+from memtend.agents.agent import ChatLog, TranscriptFormat, agents
 from memtend.agents.table import ROWS
 from memtend.agents.transcripts import notes
 from memtend.agents.transcripts.turns import Turn
@@ -22,7 +22,8 @@ _ONE_RECORD_A_LINE = re.compile(r"^\{.*\}\s*\n\s*\S", re.MULTILINE)
 _RECORDS_TO_TRY = 200
 _BY_TITLE = {ROWS[name].title: agent.format for name, agent in agents().items() if agent.format}
 FORMATS = (*dict.fromkeys(_BY_TITLE.values()), chat.FORMAT)
-*_OTHERS, _LAST = _BY_TITLE
+_LOGS = {ROWS[name].title: agent.log for name, agent in agents().items() if agent.log}
+*_OTHERS, _LAST = *_BY_TITLE, *_LOGS
 _REMEDY = f"Name a {', '.join(_OTHERS)} or {_LAST} transcript, chat JSON Lines, or notes (.md, .txt)."
 
 
@@ -60,6 +61,9 @@ def open_transcripts(path: Path, belongs: Callable[[str], bool] = lambda directo
             return [_from_database(StoredRecords(path, found.store, one.id), one, found) for one in sessions]
         if found.store and found.store.is_session_file(LocalDisk(), path.resolve()):
             return [_from_records(StoredRecords(path.resolve(), found.store), found)]
+    for title, log in _LOGS.items():
+        if log.recognises(opening):
+            return [_from_log(TextFile(path), title, log)]
     if transcript := _from_json(path, opening):
         return [transcript]
     if not opening.strip() or (path.suffix.lower() in _NOTE_SUFFIXES and "\0" not in opening):
@@ -84,6 +88,10 @@ def _from_json(path: Path, opening: str) -> Transcript | None:
     return None
 
 
+def _from_log(file: TextFile, title: str, log: ChatLog) -> Transcript:
+    return _transcript(file, title, log.agent, lambda: log.read(file.lines()))
+
+
 def _from_records(store: JsonLines | JsonDocument | StoredRecords, found: TranscriptFormat) -> Transcript:
     return _transcript(store, found.title, found.agent, lambda: found.read(store))
 
@@ -105,4 +113,5 @@ def _encodable(turn: Turn) -> Turn:
     """JSON can hold half of a surrogate pair, as when an agent cuts output in the middle of an emoji."""
     if turn.text.isascii() and turn.source.isascii():
         return turn
-    return Turn(turn.author, turn.text.encode(errors="replace").decode(), turn.source.encode(errors="replace").decode())
+    text, source = (part.encode(errors="replace").decode() for part in (turn.text, turn.source))
+    return replace(turn, text=text, source=source)

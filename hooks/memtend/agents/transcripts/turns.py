@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from datetime import datetime
 from enum import StrEnum
 from typing import Any, Protocol
 
@@ -30,6 +31,8 @@ class Turn:
     text: str
     source: str = ""
     """The path, command, URL or tool that the text came from."""
+    when: datetime | None = None
+    """When it was said, if the format tells. Without a zone, it is local time."""
 
 
 class Records(Protocol):
@@ -58,6 +61,13 @@ def mappings(value: object) -> list[Record]:
 
 def string(value: object) -> str:
     return value if isinstance(value, str) else ""
+
+
+def moment(value: object) -> datetime | None:
+    try:
+        return datetime.fromisoformat(string(value).strip())
+    except ValueError:
+        return None
 
 
 def text_of(content: object) -> str:

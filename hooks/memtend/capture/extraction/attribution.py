@@ -61,6 +61,8 @@ def from_rules(passage: Excerpt, session: Session, known: Known) -> Findings:
     operations: list[TypedOperation] = []
     for heard in passage.said(*_OPERATIONS, Said.DENIAL, Said.FORGET):
         text, provenance = heard.statement.text, session.provenance(Support(heard.author))
+        if not heard.statement.is_certain and provenance["origin"] == "confirmed":
+            provenance["origin"] = "inferred"
         # What is taken back in the same breath is never saved.
         if heard.statement.kind is Said.FORGET:
             operations = [earlier for earlier in operations if not mentions(earlier.value, text)]

@@ -46,7 +46,6 @@ class Excerpt:
     edited: dict[str, None] = field(default_factory=dict)
     opening: list[str] = field(default_factory=list)
     """The first sentences of notes."""
-    messages: int = 0
     window: list[Turn] = field(default_factory=list)
     """Every turn, if a model is to read the passage."""
     latest: deque[Turn] = field(default_factory=lambda: deque(maxlen=_RECENT_TURNS))
@@ -55,7 +54,6 @@ class Excerpt:
     def add(self, turn: Turn) -> None:
         self.end = self.end.after(turn)
         self.heard += (Heard(statement, turn.author, self.end.digest) for statement in rules.statements(turn))
-        self.messages += turn.author in (Author.PERSON, Author.NOTE)
         if turn.author in _SPOKEN:
             self.latest.append(Turn(turn.author, turn.text[:WINDOW_BYTES]))
         if turn.author is Author.NOTE and len(self.opening) < summaries.MOST_SENTENCES:

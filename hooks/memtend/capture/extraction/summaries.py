@@ -12,7 +12,6 @@ from memtend.memory.captures.reader import read_captures
 from memtend.memory.snapshot import Snapshot
 from memtend.safety.provenance import Provenance
 from memtend.text.cues import Cue, has
-from memtend.text.quoting import counted
 from memtend.text.sentences import is_question, sentences
 from memtend.text.words import Tokens, normalized_tokens, word_count
 
@@ -68,11 +67,6 @@ def compose(said: Sequence[str], edited: Sequence[str]) -> str:
         others = len(edited) - _MOST_FILES
         parts.append(f"Edited {', '.join(edited[:_MOST_FILES])}{f' and {others} more' if others > 0 else ''}.")
     return " ".join(parts)
-
-
-def caption(label: str, messages: int) -> str:
-    """For a session of which nothing is known but the facts that it gave."""
-    return labelled(label, f"Extracted from {counted(messages, 'message')}.")
 
 
 def labelled(label: str, text: str) -> str:

@@ -54,7 +54,6 @@ class ExcerptReader:
         self._add_preferences(findings, passage, session)
         summary = self._summary(passage, session)
         used_sources = bool(session.source_file) or _may_repeat(summary, passage.sources)
-        caption = Summary(text=summaries.caption(session.label, passage.messages))
         outcome = self._recorder.capture(
             [*findings.items, *([summary] if summary else [])],
             trigger="extract",
@@ -62,7 +61,6 @@ class ExcerptReader:
             already_skipped=findings.skipped,
             log_skips=False,
             used_sources=used_sources,
-            caption=None if summary else caption,
         )
         if summary and summary in outcome.saved and not used_sources:
             self._recaps.insert(0, summaries.recap_of(summary.text))

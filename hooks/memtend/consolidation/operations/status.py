@@ -42,7 +42,7 @@ def _line(summary: Fact) -> str:
 
 
 def _may_steer(draft: Draft, summary: Fact) -> bool:
-    says_nothing = re.search(r"Extracted from [\d,]+ messages?\.$", summary.text)
+    says_nothing = re.search(r"Extracted from [\d,]+ messages?\.$", summary.text)  # older versions wrote these
     reads_as_dated_fact = "(" in summary.text and re.search(r"(?i)\(\s*\w+\s*[,;]\s*\d", summary.text)
     return not (
         says_nothing

@@ -1,0 +1,98 @@
+"""Prepare a sentence that was typed in a hurry: mend its spelling, and part what it says from what it asks for."""
+
+import re
+from collections.abc import Iterator
+
+from rapidfuzz.distance import OSA
+
+from memtend.text.cues import Cue, find, find_all, has
+from memtend.text.english import SHORTHAND, SIGNAL_WORDS
+from memtend.text.sentences import blank_quotations
+
+_WORD = re.compile(r"(?<![\w'’./@-])[A-Za-z]+(?![\w'’/-]|\.\w)")
+_SPACED_COMMA = re.compile(r"(?<=\w) +, +(?=\w)")
+_SHORTEST_WITH_A_GAP = 6  # "sick" is not a slip for "stick"
+_SAYS_SOMETHING = (Cue.REMEMBER, Cue.DIRECTIVE, Cue.DECISION, Cue.CONVENTION, Cue.BAN, Cue.CHOICE, Cue.ASIDE)
+
+
+def with_plain_commas(sentence: str) -> str:
+    return _SPACED_COMMA.sub(", ", sentence)
+
+
+def respelled(sentence: str) -> str:
+    """Only the words that the rules go by are mended, and nothing in quotes or code."""
+    for word in reversed(list(_WORD.finditer(blank_quotations(sentence)))):
+        if meant := _meant(word[0].lower()):
+            meant = meant.capitalize() if word[0][0].isupper() else meant
+            sentence = sentence[: word.start()] + meant + sentence[word.end() :]
+    return sentence
+
+
+def _meant(word: str) -> str | None:
+    if word in SHORTHAND:
+        return SHORTHAND[word]
+    return next((signal for signal in SIGNAL_WORDS if _is_slip_for(word, signal)), None)
+
+
+def _is_slip_for(word: str, signal: str) -> bool:
+    """Two letters swapped, or one left out or doubled. A wrong letter, or another ending, often makes a real word."""
+    if word[0] != signal[0] or signal.startswith(word) or OSA.distance(word, signal, score_cutoff=1) != 1:
+        return False
+    if len(word) == len(signal):
+        return sorted(word) == sorted(signal)
+    return len(signal) >= _SHORTEST_WITH_A_GAP and set(word) <= set(signal)
+
+
+def without_requests(sentence: str) -> list[str]:
+    """The parts of "fix the client, we don't use the vendor API" that ask for nothing."""
+    kept: list[str] = []
+    start, is_asking = 0, _asks(sentence)
+    for joint in find_all(Cue.JOINT, blank_quotations(sentence)):
+        rest = sentence[joint.end() :]
+        if is_asking and _may_start_at(sentence, joint):
+            start, is_asking = joint.end(), False
+        elif not is_asking and _asks(rest) and _is_complete(sentence[start : joint.start()], joint[0], rest):
+            kept.append(sentence[start : joint.start()])
+            is_asking = True
+    return kept if is_asking else [*kept, sentence[start:]]
+
+
+def first_clause(sentence: str) -> str:
+    joint = find(Cue.JOINT, sentence)
+    return sentence[: joint.start()] if joint else sentence
+
+
+def readings(sentence: str) -> Iterator[str]:
+    """The sentence, and then the stretches of it that could stand alone, as in "too slow, let's use Redis"."""
+    joints = find_all(Cue.JOINT, blank_quotations(sentence))
+    starts = [0, *(joint.end() for joint in joints if _may_start_at(sentence, joint))]
+    for start in starts:
+        yield sentence[start:]
+        ends = [joint for joint in joints if joint.start() > start and has(Cue.NEW_SUBJECT, sentence[joint.end() :])]
+        if ends and _opens_a_statement(sentence[start:]) and not has(Cue.STOPGAP, sentence[ends[0].start() :]):
+            yield sentence[start : ends[0].start()]
+
+
+def _may_start_at(sentence: str, joint: re.Match[str]) -> bool:
+    """Not in a maybe, a quotation or the pasted text after a colon, nor at "and" in "it is set and never read"."""
+    before, after = sentence[: joint.start()], sentence[joint.end() :]
+    if ":" in joint[0] or has(Cue.FRAME, before):
+        return False
+    shares_its_subject = joint[0].strip() in ("and", "but") and not has(Cue.SPEAKER, after)
+    return not shares_its_subject and _opens_a_statement(after)
+
+
+def _asks(clause: str) -> bool:
+    return has(Cue.REQUEST, clause) and not _opens_a_statement(clause)
+
+
+def _opens_a_statement(clause: str) -> bool:
+    return any(phrase.start() == 0 for cue in _SAYS_SOMETHING for phrase in find_all(cue, clause))
+
+
+def _is_complete(clause: str, joint: str, rest: str) -> bool:
+    """A rule can go on in the imperative: "before you push, run the linter", "never pull, fetch and rebase"."""
+    if has(Cue.PREAMBLE, clause):
+        return False
+    is_rule = has(Cue.DIRECTIVE, clause) or has(Cue.BAN, clause)
+    return not is_rule or "so" in joint.split() or "." in joint or has(Cue.ONCE, rest)
