@@ -37,7 +37,7 @@ docs: .venv/development
 
 # What the action installs. Run it after a change of dependencies; it needs uv.
 pins:
-	uv pip compile --quiet pyproject.toml --constraints .ci/requirements.txt --universal --python-version 3.11 \
+	uv pip compile --quiet pyproject.toml --extra vectors --constraints .ci/requirements.txt --universal --python-version 3.11 \
 		--no-header --no-annotate --output-file hooks/memtend/template/action/requirements.txt
 
 tools: $(if $(CONDA),.tools/installed)

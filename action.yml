@@ -19,6 +19,11 @@ inputs:
   args:
     description: More arguments for the command, quoted as in a shell. Nothing in them is expanded.
     default: ""
+  extras:
+    description: >-
+      Optional parts to install, with commas between. With vectors, consolidate also compares lines by meaning,
+      and the model is cached. If they cannot be had, the run goes on without them and says so.
+    default: ""
 
 outputs:
   pull-request:
@@ -42,18 +47,37 @@ runs:
       shell: bash
       env:
         PYTHON: ${{ steps.python.outputs.python-path }}
+        EXTRAS: ${{ inputs.extras }}
       run: |
         venv="$RUNNER_TEMP/memtend-venv"
         python="$venv/bin/python"
         if [ "$RUNNER_OS" = Windows ]; then python="$venv/Scripts/python.exe"; fi
         # -I keeps the checkout, which a pull request controls, off the import path.
-        if [ ! -e "$venv/installed" ]; then
-          "$PYTHON" -I -m venv "$venv"
+        install() {
           "$python" -I -m pip install --quiet --no-compile --disable-pip-version-check \
-            --constraint "$GITHUB_ACTION_PATH/hooks/memtend/template/action/requirements.txt" "$GITHUB_ACTION_PATH"
+            --constraint "$GITHUB_ACTION_PATH/hooks/memtend/template/action/requirements.txt" "$GITHUB_ACTION_PATH$1"
+        }
+        if [ ! -e "$venv/installed" ]; then "$PYTHON" -I -m venv "$venv"; fi
+        if [ -n "$EXTRAS" ]; then
+          if install "[$EXTRAS]"; then
+            touch "$venv/installed"
+          else
+            echo "::warning title=memtend::The extras could not be installed, so lines are compared by their words alone."
+          fi
+        fi
+        if [ ! -e "$venv/installed" ]; then
+          install ""
           touch "$venv/installed"
         fi
         echo "python=$python" >> "$GITHUB_OUTPUT"
+
+    - name: Keep the model between runs
+      if: contains(inputs.extras, 'vectors')
+      continue-on-error: true
+      uses: actions/cache@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
+      with:
+        path: ~/.cache/memtend/all-MiniLM-L6-v2
+        key: memtend-all-MiniLM-L6-v2-${{ runner.os }}-${{ runner.arch }}
 
     - id: memtend
       name: Run memtend

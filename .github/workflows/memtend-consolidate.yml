@@ -38,5 +38,6 @@ jobs:
       - uses: ./ # zizmor: ignore[self-repository]
         with:
           command: consolidate
+          extras: vectors # also compares lines by meaning
           instance: instance
           token: ${{ steps.app.outputs.token || secrets.MEMTEND_TOKEN || github.token }}

@@ -57,7 +57,7 @@ def test_the_same_files_compressed_another_way_are_kept(ready):
 def test_every_dependency_is_pinned_within_its_range(ready):
     pins = dict(re.findall(r"(?m)^([\w-]+)==(\S+)", ready.read(f"{ACTION}/requirements.txt")))
     project = tomllib.loads((PROJECT_ROOT / "pyproject.toml").read_text("utf-8"))["project"]
-    for wanted in map(Requirement, project["dependencies"]):
+    for wanted in map(Requirement, [*project["dependencies"], *project["optional-dependencies"]["vectors"]]):
         assert pins.get(canonicalize_name(wanted.name), "0") in wanted.specifier, f"{wanted}: run `make pins`"
 
 

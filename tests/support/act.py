@@ -9,7 +9,7 @@ import sys
 from tests.support.repo import PROJECT_ROOT
 
 COMPOSITE = "runs:\n  using: composite\n  steps:\n    - id: only\n      shell: bash\n      run: |\n        {}\n"
-# These three actions live on GitHub. The checkout leaves no credential behind, as the workflows ask.
+# These actions live on GitHub. The checkout leaves no credential behind, as the workflows ask.
 STAND_INS = {
     "actions/checkout": "inputs: {ref: {default: main}}\n"
     + COMPOSITE.format(
@@ -20,6 +20,7 @@ STAND_INS = {
     + json.dumps(sys.executable)
     + "}}\n"
     + COMPOSITE.format(":"),
+    "actions/cache": "inputs: {path: {}, key: {}}\n" + COMPOSITE.format(":"),
     "actions/create-github-app-token": 'outputs: {token: {value: "${{ inputs.private-key }}"}}\n'
     + "inputs: {private-key: {}}\n"
     + COMPOSITE.format(":"),

@@ -38,5 +38,6 @@ jobs:
       - uses: %ACTION%
         with:
           command: consolidate
+          extras: vectors # also compares lines by meaning
           instance: %INSTANCE%
           token: ${{ steps.app.outputs.token || secrets.MEMTEND_TOKEN || github.token }}
