@@ -9,6 +9,7 @@ from memtend.memory import layout
 from memtend.memory.document import Document
 from memtend.memory.edit import HEADER, Edit
 from memtend.memory.erasures import line_key, placed_key
+from memtend.memory.folded import record_at, unfolded
 from memtend.memory.snapshot import Snapshot
 
 if TYPE_CHECKING:
@@ -26,7 +27,7 @@ class Approvals:
         self.removed: defaultdict[str, Counter[str]] = defaultdict(Counter)
         self.deleted: dict[str, str] = {}  # path -> fingerprint
         self.restored: dict[str, str] = {}
-        for path in change.paths:
+        for path in _proposal_paths(change, change.paths):
             was, now = _approved_edits(change.before, path), _approved_edits(change.after, path)
             if was != now:
                 _record(now, self.added, self.removed, self.deleted)
@@ -53,7 +54,7 @@ def approved_lines(change: Change, document: Document) -> list[str]:
     """The file's lines, with their ends, that an approval brought: in this change, or with no baseline, ever."""
     paths = change.paths if change.has_baseline else change.after.paths_under(layout.PROPOSALS)
     allowed: Counter[str] = Counter()
-    for path in paths:
+    for path in _proposal_paths(change, paths):
         was, now = _approved_edits(change.before, path), _approved_edits(change.after, path)
         if was != now:
             allowed.update(line for edit in now if edit.path == document.path for line in _brought(edit))
@@ -87,11 +88,18 @@ def _approved_edits(snapshot: Snapshot, path: str) -> tuple[Edit, ...]:
     return proposal.edits if proposal and proposal.status == "approved" else ()
 
 
+def _proposal_paths(change: Change, paths: Iterable[str]) -> list[str]:
+    """A month's file stands for the proposals in it, so folding one decides nothing."""
+    queued = [
+        path for path in paths if f"/{layout.PROPOSALS}/" in f"/{path}" and layout.scope_of(path) in (None, "user")
+    ]
+    files = (file for side in (change.before, change.after) for file in unfolded(side.documents_at(queued)))
+    return sorted({file.path for file in files})
+
+
 def _proposal_at(snapshot: Snapshot, path: str) -> "Proposal | None":
-    if f"/{layout.PROPOSALS}/" not in f"/{path}" or layout.scope_of(path) not in (None, "user"):
-        return None
     from memtend.memory.proposals import Proposal, read_proposal  # most commits hold no proposal
 
-    document = snapshot.document(path)
+    document = record_at(snapshot, path)
     proposal = read_proposal(document) if document else None
     return proposal if isinstance(proposal, Proposal) else None

@@ -13,6 +13,7 @@ from memtend.checks.leaks import leaking_lines, leaks
 from memtend.memory import layout
 from memtend.memory.document import Document
 from memtend.memory.erasures import letters_of, line_key
+from memtend.memory.folded import month_holding
 from memtend.memory.ledger import CUT, WROTE, entries_in, is_ledger, read_ledger
 from memtend.text.lines import digest, is_editable
 
@@ -101,14 +102,17 @@ def _lost_decisions(change: Change) -> Iterator[LostRecord]:
     # A changelog or a brief quotes a proposal, but not what was decided.
     quoting = (f"{layout.MAINTENANCE}/", f"{layout.BRIEFS}/")
     kept = _KeptText([new for new in _keeping(change) if not new.path.startswith(quoting)])
-    for proposal in read_queue(files).having("approved", "rejected"):
-        if proposal.id in present or (proposal.id in kept and proposal.diff in kept):
+    decided = ((old.path, each) for old in files for each in read_queue([old]).having("approved", "rejected"))
+    for path, proposal in decided:
+        if proposal.id in present or month_holding(change.after, proposal.path):
+            continue
+        if proposal.id in kept and proposal.diff in kept:
             continue
         # Reverting an approved edit takes its record along.
         added = [(change.after.document(edit.path), set(edit.add) - {"", *edit.remove}) for edit in proposal.edits]
         is_in_force = any(now and not lines.isdisjoint(now.lines) for now, lines in added)
         if proposal.status == "rejected" or is_in_force or set(proposal.paths).isdisjoint(change.paths):
-            yield LostRecord(digest(proposal.id), proposal.path, 1)
+            yield LostRecord(digest(proposal.id), path, 1)
 
 
 class _KeptText:

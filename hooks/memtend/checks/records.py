@@ -28,10 +28,9 @@ def record_faults(document: Document) -> Iterator[tuple[str, Iterable[Fault]]]:
     elif path.startswith(f"{layout.RUNS}/"):
         yield "capture", _capture_faults(document)
     elif path.startswith(f"{layout.PROPOSALS}/") and not document.header.fault:
-        from memtend.memory.proposals import read_proposal
+        from memtend.memory.proposals import read_queue
 
-        result = read_proposal(document)
-        yield "proposal", [result] if isinstance(result, Fault) else []
+        yield "proposal", read_queue([document]).faults
 
 
 def _correction_faults(document: Document) -> Iterator[Fault]:

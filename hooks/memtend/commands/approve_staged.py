@@ -33,7 +33,9 @@ def staged_approval(workspace: Workspace, today: date) -> StagedApproval | None:
     if not check(staged=True, only=("policy",), instance=workspace.folder).blocks:
         return None
     # An earlier record of the same unfinished commit gives way to one that covers all of it.
-    earlier: Changes = {p.path: None for p in staged.queue if p.op == HAND_EDIT and p.path not in committed}
+    earlier: Changes = {
+        p.path: None for p in staged.queue if p.op == HAND_EDIT and p.id not in committed.queue.proposals
+    }
     staged = staged.with_changes(earlier)
     try:
         erasure = staged_erasure(workspace, committed, staged, paths, today)

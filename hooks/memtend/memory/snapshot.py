@@ -169,6 +169,13 @@ class Snapshot:
         return read_queue(self.documents_under(layout.PROPOSALS))
 
     @cached_property
+    def month_paths(self) -> list[str]:
+        """The files that old captures and proposals are folded into."""
+        from memtend.memory.folded import is_month_file
+
+        return list(filter(is_month_file, self.paths))
+
+    @cached_property
     def links(self) -> "LinkIndex":
         from memtend.memory.links import LinkIndex
 

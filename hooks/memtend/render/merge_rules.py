@@ -12,11 +12,18 @@ _RULES = {
     "queue": ("/review/daily-brief-*.md merge=union",),
     "state": ("/*.md merge=memtend",),  # a union would splice records, and bring closed rows back
 }
+_MONTHS = "*-folded.md merge=memtend"
 
 
-def merge_rule_edits(snapshot: Snapshot) -> Iterator[Edit]:
-    """Written once. After that the files are the person's."""
+def merge_rule_edits(before: Snapshot, after: Snapshot) -> Iterator[Edit]:
+    """Written once, and the rule for folded months with the first of them. After that the files are the person's."""
     for folder, rules in _RULES.items():
         path = f"{folder}/.gitattributes"
-        if path not in snapshot and snapshot.paths_under(folder) and not snapshot.is_symlinked(path):
+        if not after.paths_under(folder) or after.is_symlinked(path):
+            continue
+        document = after.document(path)
+        if document is None:
             yield Edit(path, add=(_COMMENT, *rules))
+        was, now = (any(month.startswith(folder) for month in side.month_paths) for side in (before, after))
+        if now and not was and not (document and (document.obstacle or _MONTHS in document.lines)):
+            yield Edit(path, add=(_MONTHS,))

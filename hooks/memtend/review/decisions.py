@@ -5,6 +5,7 @@ from datetime import date
 
 from memtend.consolidation.proposing import safe_diff, why_stale
 from memtend.memory.edit import Edit, StaleEdit
+from memtend.memory.folded import record_at, with_loose
 from memtend.memory.proposals import Proposal, update_proposal_edits
 from memtend.memory.snapshot import Snapshot
 from memtend.review.candidates import discard_edits, is_candidate
@@ -28,11 +29,11 @@ def apply_decision(snapshot: Snapshot, decision: Decision, today: date, by: str)
         if why := why_stale(edits, snapshot):
             raise StaleEdit(*why.split(": ", 1))
         changed = decided.approved_diff if decision.edits is None else safe_diff(snapshot, edits)
-        return _recorded(snapshot.with_edits(edits), replace(decided, status="approved", approved_diff=changed))
+        return with_record(snapshot.with_edits(edits), replace(decided, status="approved", approved_diff=changed))
     if is_candidate(proposal):
         return snapshot.with_edits(discard_edits(snapshot, proposal, today))
     without = taken_back(snapshot, proposal) if proposal.status == "approved" else snapshot
-    return _recorded(without, replace(decided, status="rejected"))
+    return with_record(without, replace(decided, status="rejected"))
 
 
 def taken_back(snapshot: Snapshot, proposal: Proposal) -> Snapshot:
@@ -47,6 +48,8 @@ def taken_back(snapshot: Snapshot, proposal: Proposal) -> Snapshot:
     return snapshot
 
 
-def _recorded(snapshot: Snapshot, proposal: Proposal) -> Snapshot:
-    document = snapshot.document(proposal.path)
-    return snapshot.with_edits(update_proposal_edits(document, proposal)) if document else snapshot
+def with_record(snapshot: Snapshot, proposal: Proposal) -> Snapshot:
+    """With the proposal's file saying this. A folded one is taken out of its month only if that changes it."""
+    document = record_at(snapshot, proposal.path)
+    edits = update_proposal_edits(document, proposal) if document else []
+    return with_loose(snapshot, proposal.path).with_edits(edits) if edits else snapshot

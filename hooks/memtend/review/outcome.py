@@ -6,9 +6,9 @@ from datetime import date
 from enum import Enum, auto
 
 from memtend.memory.edit import StaleEdit
-from memtend.memory.proposals import Proposal, create_proposal_edit, update_proposal_edits
+from memtend.memory.proposals import Proposal, create_proposal_edit
 from memtend.memory.snapshot import Snapshot
-from memtend.review.decisions import taken_back
+from memtend.review.decisions import taken_back, with_record
 from memtend.review.merge import Overlap, merged
 from memtend.review.reviewer_edits import PULL_REQUEST
 from memtend.safety.secrets.scanner import mask_secrets
@@ -112,8 +112,7 @@ def _taken_back(base: Snapshot, proposal: Proposal, ground: Snapshot) -> Snapsho
 
 
 def _recorded(base: Snapshot, proposal: Proposal) -> Snapshot:
-    document = base.document(proposal.path)
-    return base.with_edits(update_proposal_edits(document, _masked(proposal))) if document else base
+    return with_record(base, _masked(proposal))
 
 
 def _masked(proposal: Proposal) -> Proposal:

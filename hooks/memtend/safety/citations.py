@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from memtend.memory import layout
 from memtend.memory.document import Document
+from memtend.memory.folded import record_at
 from memtend.memory.snapshot import Snapshot
 from memtend.memory.sourcing import has_marked_header, sources_in_header
 from memtend.text.addresses import holds_address, is_bare_name
@@ -94,7 +95,7 @@ class Citations:
                 is_marked = correction.source_derived or self.is_source(correction.entity)
                 yield _MARKED if is_marked else correction.source
         for name in _names_in(source):
-            if run := self._snapshot.document(f"{layout.RUNS}/{stem_of(name.partition('#')[0])}.md"):
+            if run := record_at(self._snapshot, f"{layout.RUNS}/{stem_of(name.partition('#')[0])}.md"):
                 yield from self._sources_of_run(run)
             elif name.startswith("[[") or name_of(name) in self._entity_names:
                 yield from self._sources_of_entity(name)

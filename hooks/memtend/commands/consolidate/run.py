@@ -90,7 +90,7 @@ def prepare(
         after = planned.after.with_edits(private_log_edits(planned))
         if not planned.is_empty:
             after = after.with_edits([*changelog_edits(planned, assess(after, today)), *brief_edits(planned)])
-            after = after.with_edits(merge_rule_edits(after))
+            after = after.with_edits(merge_rule_edits(snapshot, after))
     except StaleEdit as error:
         raise MemtendError(error.cause, "Mend it, then run again.", path=workspace.shown(error.path)) from None
     refresh = refresh_of(workspace, after, today, in_work_tree=has_user_memory)

@@ -6,11 +6,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
+from itertools import groupby
 
 from memtend.memory import layout
 from memtend.memory.captures.capture import Capture
 from memtend.memory.captures.items import Item
 from memtend.memory.erasures import is_masked
+from memtend.memory.folded import month_holding
 from memtend.memory.ledger import Ledger, capture_name
 from memtend.memory.snapshot import Snapshot
 from memtend.text.dates import date_in
@@ -42,6 +44,10 @@ class Lineage:
 
     def items(self, captures: Sequence[Capture]) -> list[TracedItem]:
         """The items of one file's captures, without a run's record of itself."""
+        by_path = groupby(captures, key=lambda capture: capture.path)  # a month's file has several
+        return [each for _, group in by_path for each in self._items_of(list(group))]
+
+    def _items_of(self, captures: Sequence[Capture]) -> list[TracedItem]:
         traced = [self._trace(capture, item) for capture in captures if not capture.is_own for item in capture.items]
         unknown = [each for each in traced if not self._is_known(each.digest)]
         if not unknown:
@@ -58,8 +64,12 @@ class Lineage:
         own = digest(capture_name(capture.path), *content)
         if self._is_known(own):
             return TracedItem(capture, item, own)
-        earlier = (digest(name, *content) for name in self._former_names(capture))
-        return TracedItem(capture, item, next(filter(self._is_known, earlier), own))
+        for name in self._former_names(capture):
+            earlier = digest(name, *content)
+            # A folded file has not moved here, so the same words in another file are a repeat.
+            if self._is_known(earlier) and not month_holding(self._snapshot, f"{layout.RUNS}/{name}"):
+                return TracedItem(capture, item, earlier)
+        return TracedItem(capture, item, own)
 
     def _is_known(self, name: str) -> bool:
         return name in self._ledger.done or name in self._ledger.assumed
