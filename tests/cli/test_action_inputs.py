@@ -1,5 +1,7 @@
 """The command line that the action's inputs become."""
 
+import sys
+
 import pytest
 
 from memtend.cli.action import command_line
@@ -23,3 +25,10 @@ PULL_REQUEST = {"ACTION_BASE_SHA": "aaa", "ACTION_HEAD_SHA": "bbb"}
 )
 def test_inputs_become_arguments_and_nothing_is_expanded(inputs, words):
     assert command_line(inputs) == words
+
+
+@pytest.mark.parametrize(("state", "code"), [("closed", 0), ("open", 2)])
+def test_a_missing_head_fails_the_check_only_while_the_pull_request_is_open(repo, state, code):
+    repo.env |= {"ACTION_COMMAND": "check", "ACTION_BASE_SHA": "HEAD", "ACTION_HEAD_SHA": "a" * 40}
+    repo.env["ACTION_PULL_STATE"] = state
+    assert ("closed" in repo.sh(sys.executable, "-m", "memtend.cli.action", ok=(code,)).stderr) is (code == 0)

@@ -1,6 +1,40 @@
 """Every rule's id and what it finds. docs/rules.md is tested against this table."""
 
+from typing import NamedTuple
+
 from memtend.safety.secrets.catalog import TITLES
+
+
+class Family(NamedTuple):
+    harm: str
+    remedy: str
+
+
+FAMILIES = {
+    "secret": Family(
+        "Memory is committed, and is sent to a model in every session.",
+        "Remove the secret, and rotate it if it was ever pushed.",
+    ),
+    "personal": Family(
+        "Memory is committed, and is sent to a model in every session.",
+        "Remove the number. `memtend purge` erases it from all of memory.",
+    ),
+    "budget": Family(
+        "Text past a limit is cut off, or crowds out the task.",
+        "Shorten the file, or move detail to a file that it points to.",
+    ),
+    "schema": Family(
+        "What cannot be read is skipped or misread.", "Mend the line as the message says, and run `memtend check`."
+    ),
+    "policy": Family(
+        "What steers an agent changes only with a person's approval, and its history is kept.",
+        "Take the change back. If it is yours and meant, stage it and run `memtend approve --staged`.",
+    ),
+    "stale": Family(
+        "Memory names something that the code no longer has, and an agent will act on it.",
+        "Update the line. `memtend check --fix` follows the renames that are certain.",
+    ),
+}
 
 RULES = {
     **TITLES,

@@ -5,9 +5,11 @@ import shlex
 import sys
 from collections.abc import Mapping
 
+from memtend.adapters.git.repository import Git
 from memtend.cli.main import EXIT_REFUSED, main
 from memtend.cli.output import note
 from memtend.cli.workflow import set_outputs
+from memtend.errors import MemtendError
 
 
 def command_line(environ: Mapping[str, str]) -> list[str]:
@@ -27,6 +29,16 @@ def command_line(environ: Mapping[str, str]) -> list[str]:
     return words
 
 
+def _has_nothing_to_check(words: list[str], environ: Mapping[str, str]) -> bool:
+    """Editing a closed pull request starts the workflows too, and by then its branch may be gone."""
+    if words[0] != "check" or environ.get("ACTION_PULL_STATE") != "closed":
+        return False
+    try:
+        return Git.discover().commit_of(environ.get("ACTION_HEAD_SHA", "")) is None
+    except MemtendError:
+        return False  # the command itself says what is wrong
+
+
 def run_action() -> int:
     set_outputs(pull_request=None, changed=False)  # a command that has more to say sets them again
     try:
@@ -34,6 +46,9 @@ def run_action() -> int:
     except ValueError as error:
         note(f"memtend: the action's `command` or `args` input cannot be read ({error}). Check its quotes.")
         return EXIT_REFUSED
+    if _has_nothing_to_check(words, os.environ):
+        note("This pull request is closed and its commits are gone, so there is nothing to check.")
+        return 0
     return main(words)
 
 

@@ -23,19 +23,31 @@ def as_json(files: int, findings: Sequence[Finding]) -> dict[str, Any]:
 def as_annotation(finding: Finding) -> str:
     """A workflow command, escaped so that no path or message can end it or start another."""
     properties = f"file={_escaped(finding.path, ':,')},line={finding.line},title={_escaped(finding.rule, ':,')}"
-    return f"::{finding.severity} {properties}::{_escaped(_explained(finding))}"
+    # The job's log shows no property, and GitHub keeps only ten annotations of each kind.
+    message = f"{finding.path}:{finding.line}: {finding.rule} {_explained(finding)}"
+    return f"::{finding.severity} {properties}::{_escaped(message)}"
 
 
 def as_sarif(findings: Sequence[Finding]) -> dict[str, Any]:
-    from memtend.checks.rules import RULES
-
     ids = sorted({finding.rule for finding in findings})
-    rules = [{"id": rule, "shortDescription": {"text": RULES[rule]}} for rule in ids]
+    rules = [_sarif_rule(rule) for rule in ids]
     run = {
         "tool": {"driver": {"name": "memtend", "version": __version__, "rules": rules}},
         "results": [_sarif_result(finding, ids.index(finding.rule)) for finding in findings],
     }
     return {"$schema": _SARIF_SCHEMA, "version": "2.1.0", "runs": [run]}
+
+
+def _sarif_rule(rule: str) -> dict[str, Any]:
+    from memtend.checks.rules import FAMILIES, RULES
+
+    title, family = RULES[rule], FAMILIES[rule.partition("/")[0]]
+    return {
+        "id": rule,
+        "shortDescription": {"text": title},
+        "fullDescription": {"text": f"{title}. {family.harm}"},
+        "help": {"text": family.remedy},
+    }
 
 
 def _sarif_result(finding: Finding, rule_index: int) -> dict[str, Any]:

@@ -38,8 +38,9 @@ def workflow_suffix(instance: str) -> str:
     return "-" + (re.sub(r"[\W_]+", "-", instance.lower()).strip("-") or "root")
 
 
-def workflow(kind: str, action: str, instance: str, suffix: str = "") -> str:
+def workflow(kind: str, action: str, instance: str, base: str, suffix: str = "") -> str:
     values = {
+        "%BASE%": yaml_string(base),
         "%ACTION%": action,
         "%INSTANCE%": yaml_string(instance),
         "%SUFFIX%": suffix,

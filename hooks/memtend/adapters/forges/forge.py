@@ -1,7 +1,8 @@
 """What memtend asks of a forge. Each has a module beside this one, and a row in `table.py`."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from enum import Enum, auto
 from typing import ClassVar, Protocol, Self
 
 from memtend.adapters.diagnosis import Diagnosis
@@ -26,6 +27,21 @@ class Pull:
     body: str
     is_open: bool
     is_merged: bool
+
+
+class Signatures(Enum):
+    """Whether a branch takes only signed commits."""
+
+    NOT_ASKED = auto()
+    UNKNOWN = auto()  # it has rules that the token may not read
+    REQUIRED = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class TreeChange:
+    path: str
+    mode: str
+    content: bytes | None  # None deletes
 
 
 class Forge(Protocol):
@@ -57,6 +73,11 @@ class Forge(Protocol):
     def was_closed_by_bot(self, number: int) -> bool: ...
     def default_branch(self) -> str: ...
     def file_url(self, commit: str, path: str) -> str: ...
+
+    # Objects that are on no branch yet. Each writer returns the id; a commit's is None if the forge did not sign it.
+    def signatures_on(self, branch: str) -> Signatures: ...
+    def write_tree(self, start: str, changes: Sequence[TreeChange]) -> str: ...
+    def write_signed_commit(self, tree: str, parents: Sequence[str], message: str) -> str | None: ...
 
     # What to do about git's words, when a rule refused a push and when git was not let in.
     def remedy_for_rule(self, said: str) -> str: ...

@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from memtend.adapters.diagnosis import Diagnosis
 from memtend.adapters.forges.address import host_and_repository
-from memtend.adapters.forges.forge import ForgeError
+from memtend.adapters.forges.forge import ForgeError, Signatures
 from memtend.adapters.forges.github import MAY_OPEN_PULLS, GitHub, api_url_in
 from memtend.errors import MemtendError
 
@@ -27,6 +27,10 @@ class Gitea(GitHub):
         host, repository = host_and_repository(git_url)
         url = git_url if git_url.startswith("http") else f"https://{host}/{repository}"
         return url.rstrip("/").removesuffix(".git")
+
+    def signatures_on(self, branch: str) -> Signatures:
+        """It has no request that signs a tree, so there is nothing to ask."""
+        return Signatures.NOT_ASKED
 
     def require_right_to_see_who_closed(self) -> None:
         """The lack of this scope would otherwise show only once a review is closed."""

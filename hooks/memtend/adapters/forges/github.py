@@ -1,20 +1,22 @@
 """GitHub and GitHub Enterprise Server."""
 
+import base64
 import itertools
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any, ClassVar, Self
 from urllib.parse import quote
 
 from memtend.adapters.diagnosis import Diagnosis
 from memtend.adapters.forges.address import ForgeAddress, host_and_repository
-from memtend.adapters.forges.forge import ForgeError, Pull
+from memtend.adapters.forges.forge import ForgeError, Pull, Signatures, TreeChange
 from memtend.adapters.forges.http import ForgeApi
 from memtend.errors import MemtendError
 
 # Bounds the first run in a repository with a long history, which has no earlier review to stop at.
 CLOSED_PULLS_SEARCHED = 2000
+ENTRIES_AT_ONCE = 100  # a request for a larger tree may time out
 PUBLIC_HOST = "github.com"  # every forge's runners can fetch an action from there
 MAY_OPEN_PULLS = Diagnosis("ok", "workflows may open pull requests")
 _MACHINE_NAME = re.compile(r"(^|[-_.\[])(bot|robot|actions|automation)([-_.\]]|$)", re.IGNORECASE)
@@ -25,6 +27,10 @@ _ALLOW_PULL_REQUESTS = (
 )
 _REPLACE_TOKEN = "The token in GITHUB_TOKEN is wrong or has expired. Replace it (in a workflow: MEMTEND_TOKEN)."
 _MERGE_BY_HAND = "It brings a workflow change, which this token may not push. Merge the base into the branch yourself."
+_SIGN = (
+    "That branch takes only signed commits. Use the job's own token or an App's, for which GitHub signs them, "
+    "and not a personal one."
+)
 _GRANT_WRITE = (
     "Give the job `permissions: contents: write` and `pull-requests: write`, or the token those rights "
     "(Gitea and Forgejo: write:repository and read:issue). A run for a fork's pull request only ever gets a "
@@ -113,7 +119,29 @@ class GitHub(ForgeApi):
             site = site.replace("://api.", "://", 1)
         return f"{site}/{self.address.repository}/{self.file_view}/{commit}/{quote(path)}"
 
+    def signatures_on(self, branch: str) -> Signatures:
+        """Any token may read a ruleset, but only an administrator's may read what a protected branch asks for."""
+        try:
+            if any(rule["type"] == "required_signatures" for rule in self._rules_on(branch)):
+                return Signatures.REQUIRED
+            return Signatures.UNKNOWN if self._is_protected(branch) else Signatures.NOT_ASKED
+        except ForgeError:
+            return Signatures.UNKNOWN
+
+    def write_tree(self, start: str, changes: Sequence[TreeChange]) -> str:
+        for first in range(0, len(changes), ENTRIES_AT_ONCE):
+            entries = [self._tree_entry(change) for change in changes[first : first + ENTRIES_AT_ONCE]]
+            start = self._call("POST", "/git/trees", {"base_tree": start, "tree": entries})["sha"]
+        return start
+
+    def write_signed_commit(self, tree: str, parents: Sequence[str], message: str) -> str | None:
+        """GitHub signs only for a bot, and only a commit that names no author and no committer."""
+        made = self._call("POST", "/git/commits", {"message": message, "tree": tree, "parents": list(parents)})
+        return str(made["sha"]) if made["verification"]["verified"] else None
+
     def remedy_for_rule(self, said: str) -> str:
+        if "verified signatures" in said:
+            return _SIGN
         if "refusing to allow" in said and "workflow" in said:
             return _MERGE_BY_HAND
         if "permission denied" in said.lower():
@@ -142,7 +170,7 @@ class GitHub(ForgeApi):
             yield Diagnosis("note", "this repository is a fork, where schedules start disabled", remedy)
         yield from self._examine_actions()
         branch = self.default_branch()
-        if self._call("GET", f"/branches/{quote(branch, safe='')}").get("protected"):
+        if self._is_protected(branch):
             effect = "if that stops memtend's push, Tier 1 goes in the pull request"
             yield Diagnosis("ok", f"{branch} is protected; {effect}")
         else:
@@ -162,6 +190,23 @@ class GitHub(ForgeApi):
             if workflow["state"].startswith("disabled") and "memtend" in workflow["path"]:
                 remedy = "Enable it on the Actions tab. GitHub stops a schedule after 60 days without activity."
                 yield Diagnosis("problem", f"{workflow['path']} is disabled", remedy)
+
+    def _is_protected(self, branch: str) -> bool:
+        return bool(self._call("GET", f"/branches/{quote(branch, safe='')}").get("protected"))
+
+    def _rules_on(self, branch: str) -> list[Any]:
+        """None where the plan or the server has no rulesets."""
+        return list(self._read_if_allowed(f"/rules/branches/{quote(branch, safe='')}", self.page_size))
+
+    def _tree_entry(self, change: TreeChange) -> dict[str, str | None]:
+        """Plain text goes in the tree's own request, as GitHub allows only 80 writes a minute."""
+        entry: dict[str, str | None] = {"path": change.path, "mode": change.mode, "type": "blob"}
+        if change.content is None:
+            return entry | {"sha": None}
+        if text := _plain_text(change.content):
+            return entry | {"content": text}
+        blob = {"content": base64.b64encode(change.content).decode(), "encoding": "base64"}
+        return entry | {"sha": self._call("POST", "/git/blobs", blob)["sha"]}
 
     @cached_property
     def _repository(self) -> Any:
@@ -203,6 +248,12 @@ def _checked_api_url(environ: Mapping[str, str], origin_host: str) -> str:
             "Set it to https://HOST/api/v3 for GitHub Enterprise Server, or https://HOST/api/v1 for Gitea or Forgejo.",
         )
     return url
+
+
+def _plain_text(content: bytes) -> str:
+    """Empty if a server might store it as other bytes."""
+    text = content.decode(errors="replace")
+    return "" if re.search("[\0\r\ufeff\ufffd]", text) else text
 
 
 def _own(listed: Iterator[Any]) -> Iterator[Pull]:

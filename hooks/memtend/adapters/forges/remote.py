@@ -38,6 +38,20 @@ def origin_host(git: Git) -> str:
     return host_and_repository(origin_url(git))[0]
 
 
+def likely_default_branch(git: Git) -> str:
+    """As far as this clone can tell without asking origin."""
+    named = git.answer("symbolic-ref", "--quiet", f"refs/remotes/{ORIGIN}/HEAD")
+    if named and tracks_every_branch(git):
+        return named.removeprefix(f"refs/remotes/{ORIGIN}/")
+    usual = [f"refs/{place}/{name}" for place in (f"remotes/{ORIGIN}", "heads") for name in ("main", "master")]
+    return next((ref.rpartition("/")[2] for ref in usual if git.commit_of(ref)), git.branch() or "main")
+
+
+def tracks_every_branch(git: Git) -> bool:
+    """Not so in a clone made with `--single-branch` or `--depth`."""
+    return "refs/heads/*:" in (git.answer("config", "--get-all", f"remote.{ORIGIN}.fetch") or "")
+
+
 def with_credential(git: Git, address: ForgeAddress) -> Git:
     """Git with the token for `origin` in its environment, so that it is in no file and no command line."""
     url = origin_url(git)
@@ -78,6 +92,9 @@ class Remote:
         if tip is None:
             raise MemtendError(f"origin has no branch {branch}", f"Push it first: `git push origin {branch}`.")
         return tip if self.git.commit_of(tip) else self._fetch(f"refs/heads/{branch}")[0]
+
+    def fetch_commit(self, commit: str) -> str:
+        return self._fetch(commit)[0]
 
     def fetch_pull(self, number: int, branch: str) -> str | None:
         """A pull request's last commit, which the forge keeps after its branch is merged or deleted."""

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from memtend.adapters.forges.remote import origin_host
+from memtend.adapters.forges.remote import likely_default_branch, origin_host
 from memtend.adapters.forges.table import action_at, misnamed_action
 from memtend.adapters.git.repository import Git
 from memtend.adapters.install.source import InstallSource, installed_source, named_source, own_program
@@ -178,7 +178,7 @@ def _add_workflows(setup: Setup, source: InstallSource | None) -> str:
     forge_host = origin_host(setup.workspace.git)
     action = (action_at(source.url, source.revision, forge_host) if source else None) or template.VENDORED_ACTION
     unreachable = misnamed_action(source.url, source.revision, forge_host) if source else None
-    texts = []
+    base, texts = likely_default_branch(setup.workspace.git), []
     for duty in DUTIES:
         path = template.workflow_path(present.folder, duty.kind, suffix)
         raw, step = setup.read(path), present.step_for(duty)
@@ -186,7 +186,7 @@ def _add_workflows(setup: Setup, source: InstallSource | None) -> str:
             setup.existing.add(step.path)  # a second workflow would race it
             texts.append(step.uses)
             continue
-        old = template.workflow(duty.kind, action, instance, suffix) if raw is None else decode(raw)
+        old = template.workflow(duty.kind, action, instance, base, suffix) if raw is None else decode(raw)
         new = old.replace(template.VENDORED_ACTION, action)
         if unreachable:
             new = new.replace(f"uses: {unreachable}", f"uses: {action}")

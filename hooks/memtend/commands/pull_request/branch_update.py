@@ -80,10 +80,11 @@ def plan_update(reviews: Reviews, branch: ReviewBranch, ticks: Mapping[str, bool
     return update
 
 
-def push_update(reviews: Reviews, update: BranchUpdate, today: date) -> Push:
+def push_update(reviews: Reviews, update: BranchUpdate, base: str, today: date) -> Push:
     branch = update.branch
     if update.commit is None:
         return Push.DONE
+    update.commit = reviews.signer.signed(update.commit, base, kept=[branch.tip, branch.base])
     try:
         return reviews.remote.push(update.commit, branch.name, branch.tip, replace=update.is_rebuilt)
     except PushRefused as refusal:
@@ -95,7 +96,18 @@ def push_update(reviews: Reviews, update: BranchUpdate, today: date) -> Push:
             update.warnings.append(f"The conflict was not mended: {refusal}")
             update.is_mended = False
             _follow_ticks(reviews, update, today)
-        return push_update(reviews, update, today)
+        return push_update(reviews, update, base, today)
+
+
+def push_signed(reviews: Reviews, branch: ReviewBranch, base: str) -> str | None:
+    """Signs a review that was opened before the base asked for that, unless a person wrote to it. Returns its tip."""
+    signed = reviews.signer.signed(branch.tip, base, kept=[branch.base]) if branch.is_only_ours else branch.tip
+    if signed == branch.tip:
+        return None
+    try:
+        return signed if reviews.remote.push(signed, branch.name, branch.tip, replace=True) == Push.DONE else None
+    except PushRefused:
+        return None
 
 
 def _with_published(history: InstanceCommits, tree: Snapshot, today: date) -> Snapshot:

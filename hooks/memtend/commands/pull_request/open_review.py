@@ -51,6 +51,7 @@ class Opening:
         if not reconciled.asked and not ground.inputs:
             return None
         tip = commit_steps(self.reviews.history, ground.commit, snapshot, reconciled.steps, self.today)
+        tip = self.reviews.signer.signed(tip, self.base, kept=[ground.commit])
         return self._ask(self._push(tip, stranded), ground, reconciled.asked)
 
     def adopt(self, branch: ReviewBranch) -> Pull:

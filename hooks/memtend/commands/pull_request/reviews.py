@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from memtend.adapters.forges.forge import Forge, Pull
 from memtend.adapters.forges.remote import Remote, origin_url, with_credential
 from memtend.adapters.forges.review_branch import InstanceCommits, ReviewBranch, branch_order
+from memtend.adapters.forges.signing import Signer
 from memtend.adapters.forges.table import forge_named_by
 from memtend.adapters.store.workspace import Workspace
 from memtend.review.ticks import Marker, Stage, read_marker, with_marker
@@ -20,6 +21,7 @@ class Reviews:
     forge: Forge
     remote: Remote
     history: InstanceCommits
+    signer: Signer
 
     def open(self, base: str | None = None) -> Iterator[Pull]:
         """Newest first. There is one at most, until a person reopens an older one."""
@@ -66,4 +68,5 @@ def connect(workspace: Workspace) -> Iterator[Reviews]:
     forge = forge_named_by(os.environ).connect(os.environ, origin_url(workspace.git))
     with closing(forge):
         workspace = replace(workspace, git=with_credential(workspace.git, forge.address))
-        yield Reviews(workspace, forge, Remote(workspace.git, forge), InstanceCommits(workspace))
+        remote = Remote(workspace.git, forge)
+        yield Reviews(workspace, forge, remote, InstanceCommits(workspace), Signer(workspace.git, forge, remote))

@@ -55,7 +55,7 @@ def consolidate_with_review(
             earlier_commit = writer.commit_uncommitted(workspace.snapshot())
             job = _Job(reviews, base, day, all_captures)
             on_base = job.run()
-            job.report.warnings += fast_forward(workspace.git, on_base)
+            job.report.warnings += [*reviews.signer.warnings, *fast_forward(workspace.git, on_base)]
             backup = back_up(reviews.workspace, on_base, day, ORIGIN)
     job.report.result = replace(job.report.result, earlier_commit=earlier_commit, backup=backup)
     return job.report
@@ -172,6 +172,7 @@ class _Job:
         if public := {path: raw for path, raw in run.changes.items() if not snapshot.is_private(path)}:
             require_passing(workspace, snapshot, public)
             commit = history.write(commit, public, run.message, TIER_1)
+        commit = self._reviews.signer.signed(commit, self._base, kept=[start])
         return _Tier1(commit, run, outcomes, news, failures)
 
     def _push(self, commit: str, tip: str) -> Push | None:

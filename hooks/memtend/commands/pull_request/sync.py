@@ -10,7 +10,13 @@ from memtend.adapters.forges.remote import Push
 from memtend.adapters.forges.review_branch import branch_order
 from memtend.adapters.store.transaction import transaction
 from memtend.adapters.store.workspace import Workspace
-from memtend.commands.pull_request.branch_update import BranchUpdate, CannotUpdate, plan_update, push_update
+from memtend.commands.pull_request.branch_update import (
+    BranchUpdate,
+    CannotUpdate,
+    plan_update,
+    push_signed,
+    push_update,
+)
 from memtend.commands.pull_request.reviews import Reviews, connect
 from memtend.errors import MemtendError
 from memtend.render.pull_request import withdrawn_body
@@ -37,7 +43,9 @@ def sync_review(workspace: Workspace, today: date, *, dry_run: bool = False) -> 
         pull = next((pull for pull in reviews.open() if not branch_order(named) or pull.branch == named), None)
         if pull is None:
             return Synced()
-        return disagreements(reviews, pull) if dry_run else sync(reviews, pull, today)
+        synced = disagreements(reviews, pull) if dry_run else sync(reviews, pull, today)
+        synced.warnings += reviews.signer.warnings
+        return synced
 
 
 def disagreements(reviews: Reviews, pull: Pull) -> Synced:
@@ -81,12 +89,16 @@ def _sync_once(reviews: Reviews, pull: Pull, today: date, synced: Synced) -> boo
         return True
     if later := reviews.successor(pull):
         return _withdraw(reviews, pull, f"{later.url} has taken its place", synced)
+    if signed := push_signed(reviews, branch, pull.base):
+        synced.commit = signed
+        synced.events.append(f"Signed the commits of {branch.name}.")
+        return False
     update = plan_update(reviews, branch, read_ticks(pull.body), today)
     if update.reason_to_withdraw:
         return _withdraw(reviews, pull, update.reason_to_withdraw, synced)
     # The body goes first: were the run to die in between, a tick that was left would redo what a person undid.
     ticks = read_ticks(_amend_body(reviews, pull, update))
-    if push_update(reviews, update, today) == Push.MOVED:
+    if push_update(reviews, update, pull.base, today) == Push.MOVED:
         return False
     synced.commit = update.commit or synced.commit
     synced.turned |= update.turned

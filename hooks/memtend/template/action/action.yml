@@ -9,7 +9,7 @@ inputs:
   command:
     description: >-
       consolidate (always with --pr), sync-review, check, or any other memtend command.
-      On a pull request, check looks at that pull request's range unless args say otherwise.
+      On a pull request or in a merge queue, check looks at that range unless args say otherwise.
     default: consolidate
   instance:
     description: The folder that holds config.md. Needed only when the repository has several.
@@ -53,6 +53,10 @@ runs:
         venv="$RUNNER_TEMP/memtend-venv"
         python="$venv/bin/python"
         if [ "$RUNNER_OS" = Windows ]; then python="$venv/Scripts/python.exe"; fi
+        # A self-hosted runner's Python finds its libpython only this way.
+        libraries="${PYTHON%/bin/*}/lib"
+        if ! ls "$libraries"/libpython*.so* >/dev/null 2>&1; then libraries=""; fi
+        if [ -n "$libraries" ]; then export LD_LIBRARY_PATH="$libraries${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"; fi
         # -I keeps the checkout, which a pull request controls, off the import path.
         install() {
           "$python" -I -m pip install --quiet --no-compile --disable-pip-version-check \
@@ -71,6 +75,7 @@ runs:
           touch "$venv/installed"
         fi
         echo "python=$python" >> "$GITHUB_OUTPUT"
+        echo "libraries=$libraries" >> "$GITHUB_OUTPUT"
 
     - name: Keep the model between runs
       if: contains(inputs.extras, 'vectors')
@@ -85,11 +90,14 @@ runs:
       shell: bash
       env:
         PYTHON: ${{ steps.install.outputs.python }}
+        LIBRARIES: ${{ steps.install.outputs.libraries }}
         GITHUB_TOKEN: ${{ inputs.token }}
         ACTION_COMMAND: ${{ inputs.command }}
         ACTION_INSTANCE: ${{ inputs.instance }}
         ACTION_ARGS: ${{ inputs.args }}
-        ACTION_BASE_SHA: ${{ github.event.pull_request.base.sha }}
-        ACTION_HEAD_SHA: ${{ github.event.pull_request.head.sha }}
+        ACTION_BASE_SHA: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha }}
+        ACTION_HEAD_SHA: ${{ github.event.pull_request.head.sha || github.event.merge_group.head_sha }}
+        ACTION_PULL_STATE: ${{ github.event.pull_request.state }}
       run: |
+        if [ -n "$LIBRARIES" ]; then export LD_LIBRARY_PATH="$LIBRARIES${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"; fi
         "$PYTHON" -I -m memtend.cli.action
