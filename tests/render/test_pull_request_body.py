@@ -15,6 +15,7 @@ from memtend.memory.snapshot import Snapshot
 from memtend.render.commit_messages import proposal_message
 from memtend.render.pull_request import BODY_LIMIT, MOST_PROPOSALS, PullRequestContent, request_body, withdrawn_body
 from memtend.review.health import assess
+from memtend.review.reviewer_edits import in_review_order
 from memtend.review.ticks import Marker, Stage, read_marker, read_ticks, struck_out, unticked, with_marker
 from tests.support.repo import CONFIG
 from tests.support.samples import fake_token
@@ -64,6 +65,13 @@ def test_the_body_fits_and_keeps_every_box(count):
 def test_the_request_comes_first_and_source_derived_items_stand_apart():
     body = body_of(proposal("own", evidence=("corr-1: asked for it",)), proposal("outside", source_derived=True))
     order = ["need your approval", "memtend:own", "asked for it", "Source-derived", "memtend:outside", "<details>"]
+    assert sorted(order, key=body.index) == order
+
+
+def test_questions_on_two_lines_come_first_under_their_own_heading_and_the_surest_leads():
+    pairs = (proposal(name, pair=("a", "b"), likeness=likeness) for name, likeness in (("maybe", 62), ("sure", 97)))
+    body = body_of(*in_review_order([proposal("rule"), *pairs]))
+    order = ["### No longer true", "memtend:sure", "memtend:maybe", "### From corrections", "memtend:rule"]
     assert sorted(order, key=body.index) == order
 
 

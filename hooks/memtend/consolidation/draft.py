@@ -12,6 +12,7 @@ from memtend.capture.skips import Reason, Skip
 from memtend.checks.gate import check_change
 from memtend.consolidation.operation import Deferred, Inputs, Operation, OperationKind, Plan, Skipped, Step
 from memtend.consolidation.proposing import proposal_for, proposal_id
+from memtend.consolidation.questions import Questions
 from memtend.consolidation.stale_lines import Leftover
 from memtend.consolidation.targets import Targets
 from memtend.consolidation.tiers import tier_two_reasons
@@ -78,6 +79,10 @@ class Draft:
     def earlier(self) -> dict[str, Proposal]:
         """The proposals of earlier runs, by id."""
         return dict(self.base.queue.proposals)
+
+    @cached_property
+    def questions(self) -> Questions:
+        return Questions(self.earlier.values())
 
     @cached_property
     def instructions(self) -> Instructions:

@@ -33,6 +33,8 @@ class Operation:
     day: dt.date | None = None  # of its evidence
     corrections: tuple[str, ...] = ()
     items: tuple[str, ...] = ()
+    pair: tuple[str, ...] = ()  # this and `likeness` are as in a Proposal
+    likeness: int = 0
 
     @property
     def id(self) -> str:

@@ -48,6 +48,8 @@ def proposal_for(step: Step, snapshot: Snapshot, today: date) -> Proposal:
         source_derived=operation.source_derived,
         corrections=operation.corrections,
         items=operation.items,
+        pair=operation.pair,
+        likeness=operation.likeness,
     )
 
 

@@ -48,6 +48,8 @@ class Proposal:
     why: str = ""  # the reviewer's reason
     approved_diff: str = ""  # set when the reviewer changed it
     settings: tuple[str, ...] = ()  # each guard that it loosens, as `name=value`
+    pair: tuple[str, ...] = ()  # if it asks whether one of two lines is enough: digests of the doubted and the kept
+    likeness: int = 0  # of that pair, in percent
 
     @property
     def path(self) -> str:
@@ -148,6 +150,8 @@ def _read(path: str, content: bytes) -> Proposal | Fault | None:
         corrections=tuple(header.texts("corrections")),
         items=tuple(header.texts("items")),
         settings=tuple(header.texts("settings")),
+        pair=tuple(header.texts("pair")),
+        likeness=int(found[0]) if (found := re.fullmatch("[0-9]{1,3}", header.text("likeness"))) else 0,
         decided=header.date("decided"),
         decided_by=header.text("decided_by"),
         why=header.text("why"),
@@ -172,6 +176,8 @@ def create_proposal_edit(proposal: Proposal) -> Edit:
         "corrections": _flow_list(proposal.corrections),
         "items": _flow_list(proposal.items),
         "settings": _flow_list(proposal.settings),
+        "pair": _flow_list(proposal.pair),
+        "likeness": str(proposal.likeness or ""),
         **{name: yaml_value(value) for name, value in _decision_fields(proposal).items() if value},
     }
     lines = ["---", *(f"{name}: {value}" for name, value in fields.items() if value), "---", "", f"# {proposal.title}"]

@@ -28,6 +28,8 @@ def section_heading(passage: Passage) -> str:
 
 def passage_lines(passage: Passage) -> list[str]:
     text = _disarmed(passage.text)
+    if passage.doubt:
+        text += f" (doubted: {passage.doubt})"
     if passage.is_summary:
         return [f"- {text} ({_disarmed(one_line(passage.home.rpartition('/')[2]))})"]
     if not passage.is_fact:

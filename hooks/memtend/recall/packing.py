@@ -91,8 +91,10 @@ def pack(
     """`passages` come best first; `totals` counts them by share, with those that were not worth fetching."""
     opening = OPENING if budget >= 1.5 * estimate_tokens(*OPENING, LAST_LINE) else SHORT_OPENING
     room = budget - estimate_tokens(*opening, LAST_LINE)
-    core = _tokens_of((passage for passage in passages if passage.kind is PassageKind.CORE), prefix)
     shortest_closing = estimate_tokens(boot_text.left_out_line(totals, by_kind=False))
+    if _core_tokens(passages, prefix) > room - shortest_closing:  # a doubt on one core rule must not push out another
+        passages = [replace(each, doubt="") if each.kind is PassageKind.CORE else each for each in passages]
+    core = _core_tokens(passages, prefix)
     closing = _naming(skills, min(room / 4, _spare(room - shortest_closing, core)))
     room -= estimate_tokens(*closing)
     chosen = _choose(passages, room, prefix)
@@ -107,6 +109,10 @@ def pack(
         raise MemtendError(f"{budget} tokens cannot hold even the opening and closing lines", remedy)
     text = "\n".join([*opening, *boot_text.body_lines(_in_reading_order(chosen), prefix), *closing, LAST_LINE])
     return Boot(text, math.ceil(estimate_tokens(text)), _left_out(chosen, totals), tuple(chosen))
+
+
+def _core_tokens(passages: Sequence[Passage], prefix: str) -> float:
+    return _tokens_of((passage for passage in passages if passage.kind is PassageKind.CORE), prefix)
 
 
 def _spare(room: float, core: float) -> float:

@@ -64,6 +64,7 @@ class Passage:
     source_derived: bool = False
     may_steer: bool = True  # false for source-derived text that nobody approved
     is_pending: bool = False
+    doubt: str = ""  # why a waiting proposal would replace or retire it
 
     @property
     def is_in_imported_document(self) -> bool:

@@ -90,8 +90,11 @@ def _body(request: PullRequestContent, detail: Detail) -> str:
         lines += (f"- {text}" for text in request.news[:MOST_LISTED])
     own = [proposal for proposal in request.proposals if not proposal.source_derived]
     derived = [proposal for proposal in request.proposals if proposal.source_derived]
-    if own:
-        lines += ["", "### From corrections and upkeep", *proposal_items(own, detail)]
+    if pairs := [proposal for proposal in own if proposal.pair]:
+        advice = "The surest come first. Untick one if both lines hold, and you will not be asked about them again."
+        lines += ["", "### No longer true, or said twice?", "", advice, *proposal_items(pairs, detail)]
+    if others := [proposal for proposal in own if not proposal.pair]:
+        lines += ["", "### From corrections and upkeep", *proposal_items(others, detail)]
     if derived:
         caution = "From mail, the web or another outside source. Keep one only if you would have written it yourself."
         lines += ["", "### Source-derived", "", caution, *proposal_items(derived, detail)]

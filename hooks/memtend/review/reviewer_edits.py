@@ -25,8 +25,8 @@ class ReviewerEdits:
 
 
 def in_review_order(proposals: Iterable[Proposal]) -> list[Proposal]:
-    """The order of a branch's commits and of the pull request's lines."""
-    return sorted(proposals, key=lambda proposal: (proposal.source_derived, proposal.date, proposal.paths, proposal.id))
+    """The order of a branch's commits and of the pull request's lines: the surest question on two lines is first."""
+    return sorted(proposals, key=lambda each: (each.source_derived, -each.likeness, each.date, each.paths, each.id))
 
 
 def with_decision(snapshot: Snapshot, proposal: Proposal) -> Snapshot:

@@ -11,6 +11,7 @@ from memtend.memory.document import Document
 from memtend.memory.edit import fingerprint
 from memtend.memory.snapshot import Snapshot
 from memtend.memory.sourcing import sources_in_header
+from memtend.recall.doubts import Doubts, doubts_in, with_doubt
 from memtend.recall.kinds import is_searched
 from memtend.recall.passages import Passage, PassageKind
 from memtend.recall.splitting import passages_of
@@ -33,6 +34,8 @@ def update(
     pending = _pending(snapshot, stamps, today)
     wanted = {path: stamp for path, stamp in stamps.items() if _can_be_stored(path)}
     wanted |= {path: digest(repr(passages)) for path, passages in pending.items()}
+    doubts = doubts_in(snapshot)
+    wanted |= {path: digest(wanted[path], repr(doubts[path])) for path in doubts.keys() & wanted.keys()}
     indexed = dict(connection.execute("SELECT path, stamp FROM files WHERE path NOT GLOB '/*'").fetchall())
     changed = sorted(path for path in {*wanted, *indexed} if wanted.get(path) != indexed.get(path))
     provenance = Provenance(snapshot)
@@ -45,9 +48,9 @@ def update(
             for done, path in enumerate(changed[start : start + _BATCH], start + 1):
                 old_meanings |= _forget(connection, path)
                 if path in pending:
-                    _store(connection, pending[path])
+                    _store(connection, [with_doubt(each, doubts.get(path, {})) for each in pending[path]])
                 elif path in wanted:
-                    _index_file(connection, snapshot, provenance, path)
+                    _index_file(connection, snapshot, provenance, path, doubts.get(path, {}))
                 if path in wanted:
                     connection.execute("INSERT INTO files VALUES (?, ?)", (path, wanted[path]))
                 progress("Indexing files", done, len(changed))
@@ -104,7 +107,9 @@ def _expire_verdicts(connection: sqlite3.Connection, provenance: Provenance, cha
     return homes
 
 
-def _index_file(connection: sqlite3.Connection, snapshot: Snapshot, provenance: Provenance, path: str) -> None:
+def _index_file(
+    connection: sqlite3.Connection, snapshot: Snapshot, provenance: Provenance, path: str, doubts: Doubts
+) -> None:
     try:
         raw = snapshot.read(path) if is_searched(path) else None
     except PermissionError:
@@ -112,7 +117,7 @@ def _index_file(connection: sqlite3.Connection, snapshot: Snapshot, provenance: 
     if raw is None:
         return
     document = Document(path, raw)
-    _store(connection, passages_of(document, provenance))
+    _store(connection, [with_doubt(passage, doubts) for passage in passages_of(document, provenance)])
     if layout.scope_of(path) != "sources":
         sources = filter(may_cite, {*sources_in_header(document), *(fact.source for fact in document.facts)})
         rows = ((path, source, int(provenance.citations.reach(source))) for source in sources)

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from datetime import date
+from itertools import zip_longest
 
 from memtend.adapters.forges.forge import ForgeError, Pull
 from memtend.adapters.forges.remote import Push
@@ -106,11 +107,14 @@ class Opening:
 
 
 def _offered(snapshot: Snapshot) -> list[Proposal]:
-    """The oldest, so that no kind of proposal waits for ever."""
+    """The oldest, so that none waits for ever. They take turns with the surest questions on two lines."""
     pending = [
         proposal
         for proposal in snapshot.queue.having("pending")
         if re.fullmatch(r"[\w.-]{1,64}", proposal.id) and not any(map(snapshot.is_private, proposal.paths))
     ]
     pending.sort(key=lambda proposal: (proposal.date, proposal.source_derived))
-    return pending[: min(snapshot.config.review.max_proposals, MOST_PROPOSALS)]
+    pairs = in_review_order(proposal for proposal in pending if proposal.pair)
+    turns = zip_longest((proposal for proposal in pending if not proposal.pair), pairs)
+    in_turn = [proposal for turn in turns for proposal in turn if proposal]
+    return in_turn[: min(snapshot.config.review.max_proposals, MOST_PROPOSALS)]

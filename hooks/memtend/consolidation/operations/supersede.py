@@ -8,6 +8,7 @@ from memtend.capture.skips import Reason
 from memtend.consolidation.draft import Draft, Submission
 from memtend.consolidation.operation import Operation, subject_of
 from memtend.consolidation.operations.claim import Claim
+from memtend.consolidation.questions import wording_id
 from memtend.consolidation.targets import fact_edit
 from memtend.matching.contrast import label_of
 from memtend.matching.judge import Match
@@ -24,6 +25,7 @@ from memtend.text.links import WIKILINK
 from memtend.text.names import fold_key
 from memtend.text.quoting import code
 
+_LIKENESS_OF_THE_NAMED = 80  # one of several lines that hold the value which the new one calls wrong
 _NEVER_FOLLOW = frozenset({"type", "origin", "confidence", "date", "last_touched", "budget_chars", "retention_until"})
 
 
@@ -55,7 +57,7 @@ def propose_retiring(draft: Draft, claim: Claim, old: Fact, match: Match | None 
         doubted = written[-1]
         title = f"Retire a new fact in {code(doubted.path)} that the repository does not bear out"
         concern = "It disagrees with an older fact, and the repository agrees with that one."
-    if doubted.is_readable:
+    if doubted.is_readable and not draft.questions.is_raised(old, new):
         operation = Operation(
             "supersede",
             title,
@@ -65,6 +67,8 @@ def propose_retiring(draft: Draft, claim: Claim, old: Fact, match: Match | None 
             concerns=(concern,),
             notes=match.grounds if match else (),
             source_derived=new.source_derived,
+            pair=(wording_id(doubted), wording_id(new if doubted is old else old)),
+            likeness=round(100 * match.score) if match else _LIKENESS_OF_THE_NAMED,
         )
         draft.submit(operation)
 
