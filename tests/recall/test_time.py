@@ -12,6 +12,7 @@ def boot_on(repo, day):
     "said",
     [
         ("Deploys are frozen this week", "--until", "2026-06-05"),
+        ("Releases are on hold while main is frozen", "--until", "2026-06-05"),
         ("Deploys are frozen until 2026-06-05",),
         ("Deploys are frozen until Friday",),
     ],

@@ -44,7 +44,7 @@ def screen(text: str, kind: TextKind, *, confirmed: bool = False) -> Skip | None
         return Skip(Reason.SECRET, "Values of environment variables (not recorded)")
     for guard in _GUARDS:
         applies = kind in guard.kinds and not (confirmed and guard.yields_to_the_person)
-        if applies and guard.objects_to(text):
+        if applies and guard.objects_to(text) and not _ends_by_itself(guard, text):
             return skip(guard.reason, text)
     return None
 
@@ -81,9 +81,9 @@ def _unless_standing(cue: Cue) -> Callable[[str], bool]:
     return lambda text: _says(cue)(text) and not has(Cue.STANDING, text)
 
 
-def _is_of_the_moment(text: str) -> bool:
-    """What names its last day goes by itself."""
-    return _unless_standing(Cue.MOMENT)(text) and not last_day(text, None)
+def _ends_by_itself(guard: _Guard, text: str) -> bool:
+    """What names its last day need not last."""
+    return guard.reason in (Reason.TRANSIENT, Reason.IN_PROGRESS) and last_day(text, None) is not None
 
 
 def _only_looked(text: str) -> bool:
@@ -121,6 +121,6 @@ _GUARDS = (
     _Guard(Reason.IN_PROGRESS, work_notes.is_to_do, _TEAM, True),
     _Guard(Reason.TRANSIENT, _only_looked, _WORK),
     _Guard(Reason.TOO_SPECIFIC, _is_one_off, _WORK, True),
-    _Guard(Reason.TRANSIENT, _is_of_the_moment, _WORK | {"user"}),
+    _Guard(Reason.TRANSIENT, _unless_standing(Cue.MOMENT), _WORK | {"user"}),
     _Guard(Reason.TRANSIENT, work_notes.is_report, _WORK, True),
 )
