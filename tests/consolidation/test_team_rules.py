@@ -6,6 +6,7 @@ import pytest
 
 from tests.support.repo import TODAY
 
+ESSAY = "- The spring migration damaged glaze rows, kiln logs, shelf counts and batch names, until a commit mended it\n"
 COMMITS = "All developers must sign their commits"
 REVIEWS = "All pull requests must have two approvals"
 
@@ -29,6 +30,10 @@ def approve_all(repo):
         (
             "## Setup\nRun it\n## Conventions\nBe kind\n## End\n",
             "## Setup\nRun it\n## Conventions\nBe kind\n\n- {}\n\n## End\n",
+        ),
+        (
+            f"## State\n{ESSAY}## Operating conventions\n- Be kind\n",
+            f"## State\n{ESSAY}## Operating conventions\n- Be kind\n- {{}}\n",
         ),
         (
             "# Kiln\n\n## Testing guidelines\n- Quick\n",

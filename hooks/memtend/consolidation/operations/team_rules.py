@@ -24,10 +24,11 @@ _IN_EVERY_RULE = content_words(
     "all every team rule policy agent agents developer engineer must should always never use"
 )
 _GENERAL = _IN_EVERY_RULE | content_words(
-    "general project repository repo development working ground important core key house"
+    "general project repository repo development working operating standing shared ground important core key house"
 )
 _BETWEEN_SUBJECTS = re.compile(r"[&/,]| and ")
 _ENOUGH = 0.5
+_OPENING_WORDS = 10  # a bullet names its subject early, and a long one shares some word with any rule
 _PLAIN_BULLET = re.compile(r"[-*+] +")
 
 
@@ -94,7 +95,8 @@ def _share_named(title: str, subject: frozenset[str]) -> float:
 
 def _share_about(heading: Heading, document: Document, subject: frozenset[str]) -> float:
     bullets = [fact for fact in document.facts if fact.section == heading.title]
-    return sum(bool(subject & content_words(fact.text)) for fact in bullets) / (len(bullets) + 1)
+    openings = (content_in_order(fact.text)[:_OPENING_WORDS] for fact in bullets)
+    return sum(not subject.isdisjoint(opening) for opening in openings) / (len(bullets) + 1)
 
 
 def _subject_words(title: str) -> list[str]:
