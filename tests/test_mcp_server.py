@@ -70,6 +70,21 @@ def test_nothing_sent_over_mcp_is_confirmed_or_another_agents(repo):
     assert "confirmed" not in repo.under("memory") and "briefs" not in repo.steering()
 
 
+def test_a_path_and_an_end_can_be_given(repo):
+    _, (*saved, past, inside, outside, recalled) = talk(
+        repo,
+        ("remember", {"text": "Buttons are styled with tokens", "path": "web/**", "until": "2026-07-01"}),
+        ("correct", {"text": "The bundler is Vite", "tag": "fact", "path": "web/**"}),
+        ("remember", {"text": "Deploys are frozen", "until": "2026-01-01"}),
+        ("boot", {"path": "web/app.tsx"}),
+        ("boot", {"path": "api/main.py"}),
+        ("recall", {"query": "buttons tokens", "path": "api/main.py"}),
+    )
+    assert not any(result.is_error for result in saved) and past.is_error and "ended already" in text(past)
+    assert "tokens (until 2026-07-01)" in text(inside) and "Vite" in text(inside)
+    assert "Buttons" not in text(outside) + text(recalled) and "Vite" not in text(outside)
+
+
 def test_bad_input_is_an_answer_and_the_server_goes_on(repo):
     _, (date, tag, secret, boot) = talk(
         repo,

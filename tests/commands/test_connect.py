@@ -37,6 +37,9 @@ def test_each_agent_gets_its_own_shapes_and_units(repo):
     assert "mcp" in tomllib.loads(repo.read("../.codex/config.toml"))["mcp_servers"]["memtend"]["args"]
     assert '"prompt"' in repo.read("../.codex/rules/memtend.rules")
     assert settings(repo, "../.cursor/hooks.json")["version"] == 1
+    (copilot,) = settings(repo, "../.github/hooks/memtend.json")["hooks"]["sessionStart"]
+    assert copilot["command"].endswith("hook start copilot") and copilot["timeoutSec"] == 30
+    assert "mcp" in settings(repo, "../.vscode/mcp.json")["servers"]["memtend"]["args"]
     assert "mcp" in settings(repo, "../opencode.json")["mcp"]["memtend"]["command"]
     assert yaml.safe_load(repo.read(HERMES))["mcp_servers"]["memtend"]["args"][-1] == str(repo.instance)
 

@@ -69,3 +69,9 @@ def test_connect_wires_each_agents_own_event(full, agent, file, event):
     full.run("connect", agent)
     assert f"hook prompt {agent}" in json.loads(full.read(f"../{file}"))["hooks"][event][0]["hooks"][0]["command"]
     assert sent(full, "prompt", agent, prompt=RETRIES)["hookEventName"] == event
+
+
+def test_an_index_line_that_only_lists_titles_is_not_given(full):
+    titles = "- [Push hangs](push.md) · [Credential helper](helper.md)\n"
+    full.commit({"memory/project/imported/claude/MEMORY.md": titles})
+    assert not added(full, "The push hangs in the credential helper")

@@ -4,10 +4,12 @@ import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from memtend.agents.agent_files import INDEX
 from memtend.recall import boot_text
 from memtend.recall.passages import Passage
 from memtend.text.boot_frame import FIRST_LINE, LAST_LINE, PROMPT_NOTE
 from memtend.text.lines import digest
+from memtend.text.links import find_links
 from memtend.text.token_estimate import estimate_tokens
 
 MOST_FACTS = 3
@@ -32,10 +34,15 @@ def rarity(matches: int, total: int) -> float:
 def is_good(match: Match, prompt_terms: int) -> bool:
     """The two are much the same in their terms, or share rare ones, and more than such texts do by chance."""
     shared = len(match.rarities)
-    if shared < _LEAST_SHARED:
+    if shared < _LEAST_SHARED or _is_list_of_links(match.passage):
         return False
     overlap = shared / math.sqrt(prompt_terms * max(match.terms, 1))
     return overlap >= _CLOSE_OVERLAP or (sum(match.rarities) >= _LEAST_RARITY and overlap >= _LEAST_OVERLAP)
+
+
+def _is_list_of_links(passage: Passage) -> bool:
+    """An index's line of titles matches many prompts, and states nothing."""
+    return passage.home.endswith(f"/{INDEX}") and len(list(find_links(passage.text))) > 1
 
 
 def mark_of(passage: Passage) -> str:
