@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from datetime import date
 
@@ -15,8 +15,8 @@ from memtend.adapters.store.workspace import Workspace
 from memtend.memory import layout
 from memtend.memory.config.settings import Config
 from memtend.recall.kinds import owners_for
-from memtend.recall.packing import Boot, best_first, pack, share_of
-from memtend.recall.passages import PassageKind
+from memtend.recall.packing import Boot, best_first, pack, share_of, still_needed
+from memtend.recall.passages import Passage, PassageKind
 from memtend.recall.ranking import Hit, relevance
 from memtend.recall.terms import query_terms
 from memtend.text.lines import one_line
@@ -36,7 +36,9 @@ def boot(
     tokens: int | None = None,
     today: date | None = None,
     progress: Progress = no_progress,
+    is_known: Callable[[Passage], bool] = lambda _: False,
 ) -> Boot:
+    """`is_known`: whether the session has a passage already, so that its room can go to another."""
     day = workspace.today(today)
     file = path and workspace.located(path)
     owners = owners_for(agent, skill)
@@ -51,7 +53,9 @@ def boot(
         candidates, totals = _candidates(connection, owners, query, file, most)
         other_skills = [name for name in queries.skills_with_rules(connection) if name != owners[PassageKind.SKILL]]
         passages = best_first(candidates, config.write_back.half_life_days, day)
-        booted = pack(passages, totals, budget, workspace.prefix, other_skills)
+        needed = still_needed(passages, is_known)
+        totals -= Counter(share_of(p.kind) for p in passages) - Counter(share_of(p.kind) for p in needed)
+        booted = pack(needed, totals, budget, workspace.prefix, other_skills)
         return replace(booted, warnings=tuple(withheld.warnings))
 
     return with_index(workspace, gather)

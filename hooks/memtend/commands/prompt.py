@@ -11,6 +11,7 @@ from memtend.adapters.index.refresh import refresh
 from memtend.adapters.store.workspace import Workspace
 from memtend.agents.transcripts.injected import without_injected
 from memtend.commands.boot import boot
+from memtend.commands.publish.given import in_block_for
 from memtend.recall.kinds import owners_for
 from memtend.recall.passages import Passage
 from memtend.recall.prompting import Match, choose, is_good, mark_of, rarity, text_of
@@ -28,10 +29,11 @@ def context_for(workspace: Workspace, agent: str, given: HookInput) -> str:
     if not matching:
         return ""
     record = GivenRecord(workspace.git.git_dir, workspace.prefix, given.session)
+    in_block = in_block_for(workspace, agent, given.folder)
     had = record.read() if given.session else None
     if had is None:  # no start hook told us, so assume what it would give now
-        had = set(map(mark_of, boot(workspace, agent=agent).given))
-    chosen = choose(matching, had)
+        had = set(map(mark_of, boot(workspace, agent=agent, is_known=in_block).given))
+    chosen = choose((passage for passage in matching if not in_block(passage)), had)
     if given.session:
         record.write([*had, *map(mark_of, chosen)])
     return text_of(chosen, workspace.prefix) if chosen else ""

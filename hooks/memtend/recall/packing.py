@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter, deque
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from itertools import groupby
@@ -72,6 +72,21 @@ def best_first(candidates: Sequence[Hit], half_lives: HalfLives, today: date) ->
         return -round(hit.score, 1), -worth, not passage.is_pending, passage.home, -passage.position
 
     return [_asked_for(hit.passage) if hit.score else hit.passage for hit in sorted(candidates, key=order)]
+
+
+def still_needed(passages: Sequence[Passage], is_known: Callable[[Passage], bool]) -> list[Passage]:
+    """Without those that the agent has. A bullet stays while one under it does, which would mean nothing alone."""
+    known = {(passage.home, passage.position) for passage in passages if is_known(passage)}
+    if not known:
+        return list(passages)
+    parent = None
+    for passage in sorted(passages, key=lambda passage: (passage.home, passage.position)):
+        place = passage.home, passage.position
+        if not passage.is_nested:
+            parent = place
+        elif parent and place not in known:
+            known.discard(parent)
+    return [passage for passage in passages if (passage.home, passage.position) not in known]
 
 
 def _asked_for(passage: Passage) -> Passage:

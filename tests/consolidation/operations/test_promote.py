@@ -36,8 +36,12 @@ def test_each_tag_has_one_target_and_tier(repo, tag, tier, path, section):
     assert repo.status("corr-20260601-1") == "promoted"
 
 
-def test_other_is_never_promoted(repo):
-    assert repo.teach(rule(1, "The wiki cannot show SVG", "other"))["operations"] == []
+def test_other_is_promoted_only_as_a_rule_and_only_by_review(repo):
+    assert repo.teach(nudge(1, "The wiki cannot show SVG", "other"))["operations"] == []
+    (operation,) = repo.teach(rule(2, "Never sleep in a test", "other"))["operations"]
+    assert operation["tier"] == 2
+    repo.consolidate(today="2026-09-01")
+    assert repo.proposal("Never sleep") and repo.status("corr-20260602-1") == "open"
 
 
 def test_a_group_promotes_at_its_threshold_and_not_one_before(repo):
