@@ -6,7 +6,7 @@ BIN := .venv/bin
 CONDA ?= $(shell command -v micromamba || command -v mamba || command -v conda)
 TOOLS := gitea=1.25.5 act=0.2.87 actionlint=1.7.12 'ollama=0.24.0=cpu*'
 PEERS := kingfisher-bin==2.14.0 detect-secrets==1.5.0
-BENCHMARKS ?= detection gate_speed capture recall reading_speed scale growth recheck matching
+BENCHMARKS ?= detection public_secrets gate_speed capture recall reading_speed scale growth recheck matching
 RUN := PATH="$(CURDIR)/$(BIN):$$PATH:$(CURDIR)/.tools/bin"
 PYTEST := $(RUN) pytest --numprocesses auto --dist worksteal
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check

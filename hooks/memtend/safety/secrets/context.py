@@ -36,7 +36,8 @@ def names_a_property(before: str) -> bool:
 def is_open(before: str) -> bool:
     """Whether the words before "key" or "token" show one that unlocks nothing: a cache key, PUBLIC_MAPS_KEY."""
     own_name = before.rpartition(" ")[2]
-    return not (OPEN_QUALIFIERS.isdisjoint(words_in(before[-60:])[-2:]) and _PUBLIC.isdisjoint(words_in(own_name)))
+    qualifiers = words_in(before[-60:])[-1 if own_name.count(".") > 1 else -2 :]  # config.maps.key is no config key
+    return not (OPEN_QUALIFIERS.isdisjoint(qualifiers) and _PUBLIC.isdisjoint(words_in(own_name)))
 
 
 def is_a_public_digest(text: str, start: int, end: int) -> bool:

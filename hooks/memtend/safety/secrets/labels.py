@@ -66,7 +66,7 @@ _KEY: Suspects = {
 _GENERATED_ONLY: Suspects = {Bond.STATED: {ValueShape.RANDOM: 16}}
 _VENDOR: Suspects = {
     Bond.STATED: {ValueShape.RANDOM: 24, ValueShape.DIGEST: 32},
-    Bond.ADJACENT: {ValueShape.RANDOM: 32},
+    Bond.ADJACENT: {ValueShape.RANDOM: 32, ValueShape.DIGEST: 32},
     Bond.OFFERED: {ValueShape.RANDOM: 32},
 }
 _VENDOR_WITH_IDS: Suspects = {Bond.STATED: {ValueShape.RANDOM: 32}}

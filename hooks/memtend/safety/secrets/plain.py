@@ -6,7 +6,7 @@ from bisect import bisect_right
 from dataclasses import dataclass
 from typing import Self
 
-_ESCAPE = r"\\(?=_)"
+_ESCAPE = r'\\(?=[_"])'  # Markdown's, and that of JSON inside a string
 _LOOKALIKES = r"\u00ad\u200b\u2060\ufeff\u00a0\u2007\u2009\u2010\u2011\u202f\u3000\uff01-\uff5e"
 _ACCENTS = r"\u0300-\u036f\u1161-\u11ff\u3099\u309a"
 _DISGUISES = rf"{_ESCAPE}|[{_LOOKALIKES}]|[^\n][{_ACCENTS}]{{1,4}}"
@@ -20,7 +20,7 @@ _REPLACEMENTS = {"\\": "", "\u00ad": "", "\u200b": "", "\u2060": "", "\ufeff": "
 
 @dataclass(frozen=True, slots=True)
 class PlainText:
-    """Accents composed, wide characters narrowed, invisible ones and `\\_` escapes dropped."""
+    """Accents composed, wide characters narrowed, invisible ones and escapes dropped."""
 
     text: str
     _positions: tuple[int, ...] = (0,)
@@ -28,7 +28,8 @@ class PlainText:
 
     @classmethod
     def of(cls, written: str) -> Self:
-        if "\\_" not in written and (written.isascii() or not re.search(_SIGN_OF_A_DISGUISE, written)):
+        has_escape = "\\_" in written or '\\"' in written
+        if not has_escape and (written.isascii() or not re.search(_SIGN_OF_A_DISGUISE, written)):
             return cls(written)
         positions, shifts = [0], [0]
 

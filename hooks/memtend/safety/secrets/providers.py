@@ -130,6 +130,8 @@ _CLOUDS = (
     _marked("azure-secret", "Azure secret", "0Q~", r"[\w~.-]{3}\dQ~[\w~.-]{31,34}", 3),
     _marked("azure-secret", "Azure secret", "JQQJ99",
             f"{_B64}{{32,52}}JQQJ99{_B64}{{18,40}}", 52),
+    Rule("secret/azure-secret", "Azure secret", (".azurewebsites.net/",),
+         r"\S{19,200}?[?&]code=(?P<secret>[\w%+/-]{40,100}={0,2})"),  # a function's key
     _marked("azure-secret", "Azure secret", "AZDO", f"{_ALNUM}{{75,76}}AZDO{_ALNUM}{{4,5}}", 76),
     _token("alibaba-key", "Alibaba Cloud key", "LTAI", f"{_ALNUM}{{16,22}}"),
     _token("tencent-key", "Tencent Cloud key", "AKID", f"{_ALNUM}{{32}}"),
@@ -231,8 +233,7 @@ _BUSINESS = (
     _token("contentful-token", "Contentful token", "CFPAT-", f"{_URL}{{40,64}}"),
     _token("typeform-token", "Typeform token", "tfp_", f"{_URL}{{40,64}}"),
     _token("trello-token", "Trello token", "ATTA", "[a-fA-F0-9]{64,72}"),
-    _marked("salesforce-token", "Salesforce token", "!AQ !AR",
-            r"00D\w{12,15}!A[\w.]{80,200}", 18),
+    _token("salesforce-token", "Salesforce token", "00D", r"\w{12,15}![\w.]{80,200}"),
 )
 
 # These share one rule id.
@@ -243,6 +244,7 @@ _OTHER_ISSUERS = (
     _key("xaat- xapt- xait-", _UUID),  # Axiom
     _key("pk_", r"\d{4,10}_[A-Z0-9]{32}"),  # ClickUp
     _key("ctx7sk-", _UUID),  # Context7
+    _key("pk_prod_ dk_prod_", "[A-Z0-9]{28}"),  # Courier
     _key("ddpat_ ddsat_ ddapp_", r"\w{30,100}"),  # Datadog
     _key("pat. sat.", rf"{_URL}{{22}}\.{_ALNUM}{{24}}\.{_ALNUM}{{20}}"),  # Harness
     _key("sk-helicone-", "(?:[a-z]{2}-){0,2}[a-z0-9]{7}(?:-[a-z0-9]{7}){3}"),  # Helicone
@@ -257,21 +259,25 @@ _OTHER_ISSUERS = (
     _key("pdus+_ pdeu+_", f"{_URL}{{36,80}}"),  # PagerDuty
     _key("KEY0", f"[0-9A-F]{{31}}_{_ALNUM}{{22}}"),  # Telnyx
     _key("p.eyJ", rf"{_URL}{{60,300}}\.{_URL}{{43}}"),  # Tinybird
+    _key("BBFF- BBUS-", f"{_ALNUM}{{30,40}}"),  # Ubidots
     _key("unkey_", f"{_ALNUM}{{20,44}}"),  # Unkey
     _key("waka_", _UUID),  # WakaTime
     _long_key(rf"0\.{_UUID}\.{_ALNUM}{{30}}:{_B64}{{22,24}}"),  # Bitwarden
     _long_key(f"BSA{_URL}{{28}}(?!{_URL})"),  # Brave Search
     _long_key("hc[a-z]ik_[a-z0-9]{58}"),  # Honeycomb
+    _long_key(f"{_ALNUM}{{6}}_{_ALNUM}{{29}}_mmk"),  # MaxMind
     _long_key(f"sk{_ALNUM}{{75,200}}"),  # Sanity
     _long_key(r"A{19,24}(?P<secret>[B-Za-z0-9][\w%]{70,120})"),  # X
     _long_key(rf"{_HEX}{{32}}\.{_ALNUM}{{16}}"),  # Zhipu
     _long_key(rf"1000\.{_HEX}{{32}}\.{_HEX}{{32}}"),  # Zoho
+    Rule("secret/api-key", "API key", ("thingsboard",),
+         rf"(?i)thingsboard[\w.:-]{{0,40}}/api/v1/(?P<secret>{_ALNUM}{{20}})/"),  # a device's token
     Rule("secret/api-key", "API key", (".alchemy.com/v2/", ".infura.io/v3/", "/open-apis/bot/v2/hook/", "/with/key/"),
          rf"[\w./-]{{8,22}}/(?P<secret>{_URL}{{21,64}})(?![\w/-])"),  # in an address: Alchemy, Infura, Feishu, IFTTT
 )
 
 _ANY_ISSUER = (
-    _token("jwt", "JSON Web Token", "eyJ", rf"{_URL}{{10,1000}}\.eyJ{_URL}{{10,4000}}\.{_URL}{{20,1000}}"),
+    _token("jwt", "JSON Web Token", "eyJ", rf"{_URL}{{10,1000}}\.e[wy]{_URL}{{10,4000}}\.{_URL}{{20,1000}}"),
     _token("api-key", "API key", "sk- sk_", f"(?:[a-z0-9]{{2,10}}[-_]){{0,2}}{_ALNUM}{{30,200}}"),
 )
 # fmt: on

@@ -21,6 +21,11 @@ _KEY_BLOCK = r"""(?x)
 _LOCAL_HOST = r"(?:localhost|127\.0\.0\.1|[\w-]+|(?:[\w-]+\.)*example(?:\.\w+)?)"
 _PERCENT_ESCAPE = r"(?<=.)%[2-7][0-9A-F]"
 _ARGUMENT = r"""["']?(?P<secret>[^\s"'`]{4,200})"""
+_GENERATED_ARGUMENT = r"""["']?(?P<secret>[A-Za-z0-9-]{24,200})(?![\w/:.])"""
+_TERRAFORM_DEFAULT = r"""(?x)
+    variable[ ]"[\w-]{0,60}(?:token|password|secret|(?:api|access|secret)_key)"[ ]\{[^{}]{0,300}?
+    \bdefault[ ]{0,20}=[ ]"(?P<secret>[^\s"]{6,200})"
+"""
 _SAME_COMMAND = r"\b(?:[^\n|;`]|(?<=\\)\n|(?<=\\\r)\n){0,200}?\s"
 _PREFIXED_TOKEN = r"""(?x)
     (?<![/#])(?P<prefix>(?:[a-z][a-z0-9]{1,11}|[A-Z]{2,12}\d?)(?:[_.-](?:[a-z0-9]{1,10}|[A-Z0-9]{1,10})){0,2}[_.-])
@@ -30,7 +35,7 @@ _CALLED_AN_ID = r"(?i)(?<![a-z])(?:id|cursor|hash|etag|verification)\W+(?:is\W+)
 _THEN_CALLED_AN_ID = r"(?i)\W{0,2} is (?:\w+ ){1,3}id\b"
 _TOKEN_MARKS = r"(?i)(?<![a-z])(?:live|pat|api|apikey|sk|key|tok|token|secret)[_.-]|_prod_"
 # Before hexadecimal, which is more often a commit or an id, a mark must follow the issuer's name.
-_MARKS_OF_A_DIGEST = r"_(?:live|prod|pat|api|sk|key|tok|token|secret)_|-(?:live|api|pat)-|^key_"
+_MARKS_OF_A_DIGEST = r"_(?:live|prod|pat|api|sk|key|tok|token|secret)_|-(?:live|api|apikey|pat|token|secret)-|^key_"
 # Prefixes of the public ids that APIs give to objects, and of tokens that only a checksum can tell.
 _ID_PREFIXES = (
     r"(?i)(?<![a-z])(?:pk|pub|public|publishable|phc|id|req|msg|resp|call|toolu|run|file|fc|rs|cntr|chatcmpl|cmpl"
@@ -203,6 +208,9 @@ SYNTAX_RULES = (
     _command("sqlcmd,zip,bcp,mosquitto", "-P ?"),
     _command("redis-cli,valkey-cli", "-a "),
     _command("ldap", "-w ?"),
+    _command("codecov,vercel", "-t ", _GENERATED_ARGUMENT),
+    _command("snyk", "auth ", _GENERATED_ARGUMENT),
+    _command("machine", r"login \S{1,80}\s{1,20}password "),  # a line of .netrc
     _command("openssl", "(?:-k |-pass(?:in|out)? pass:)"),
     _command("smbclient", r"-U ?[^\s%]{1,40}%"),
     _command("curl,http,wget", r"""(?:-u ?|--user[ =]|--auth[ =]|-a )["']?[^\s:]{0,80}:"""),
@@ -230,8 +238,8 @@ SYNTAX_RULES = (
     Rule(
         "secret/password",
         "password",
-        ("auth=(", "auth(", "login(", "credential(", "credentials(", "getconnection("),
-        r"""(?i)\w{4,13}=?\((?:[^\s,()]{1,200}, ?){1,2}["'](?P<secret>[^\s"']{4,200})["']\)""",
+        ("auth=(", "auth(", "login(", "credential(", "credentials(", "getconnection(", "directoryentry("),
+        r"""(?i)\w{4,14}=?\((?:[^\s,()]{1,200}, ?){1,2}["'](?P<secret>[^\s"']{4,200})["']\)""",
         _is_possible,
     ),
     Rule(
@@ -255,5 +263,6 @@ SYNTAX_RULES = (
         r"(?i)(?<![\w/.-])(?:admin|root)(?: / |/|: ?)(?P<secret>[^\s`\"'|/]{6,60}?)(?! / )(?=[.,)]?(?:[\s`\"'|]|$))",
         _is_account_password,
     ),
+    Rule("secret/credential", "credential", ('variable "',), _TERRAFORM_DEFAULT, _is_unmistakable),
     Rule("secret/api-key", "API key", (), _PREFIXED_TOKEN, _is_unknown_token),
 )
