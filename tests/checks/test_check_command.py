@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from memtend.adapters import parallel
-from memtend.checks.rules import RULES
+from memtend.checks.rules import FAMILIES, RULES
 from tests.support.repo import CONFIG, PROJECT_ROOT, Repo
 from tests.support.samples import fake_token
 
@@ -120,13 +120,16 @@ def test_a_file_name_cannot_forge_an_annotation(repo):
     repo.write("memory/a,b\n::stop.md", LEAK)
     (line,) = repo.run("check", "--format", "github", ok=(1,)).stdout.splitlines()
     assert line.startswith("::error file=instance/memory/a%2Cb%0A%3A%3Astop.md,line=2,title=secret/github-token::")
+    assert "token::instance/memory/a,b%0A::stop.md:2: secret/github-token " in line  # all that the job's log shows
 
 
 def test_sarif_describes_each_rule_and_points_at_the_line(repo):
     repo.write("memory/my notes.md", LEAK)
     (run,) = json.loads(repo.run("check", "--format", "sarif", ok=(1,)).stdout)["runs"]
     (result,) = run["results"]
-    assert run["tool"]["driver"]["rules"][result["ruleIndex"]]["id"] == result["ruleId"]
+    rule = run["tool"]["driver"]["rules"][result["ruleIndex"]]
+    assert rule["id"] == result["ruleId"] and rule["fullDescription"]["text"] and "rotate" in rule["help"]["text"]
+    assert {name.partition("/")[0] for name in RULES} == FAMILIES.keys()
     assert result["locations"][0]["physicalLocation"] == {
         "artifactLocation": {"uri": "instance/memory/my%20notes.md"},
         "region": {"startLine": 2},

@@ -10,7 +10,7 @@ from tests.support.repo import CONFIG
 from tests.support.samples import capture
 from tests.support.tools import require
 
-SOURCE = "https://forge.test/acme/memtend@" + "a1" * 20
+SOURCE = "https://github.com/acme/memtend@" + "a1" * 20
 CAPTURE = {"log/runs/new.md": capture("2026-06-10", facts=[{"claim": "Invoices are sent as PDF"}])}
 
 

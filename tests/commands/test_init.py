@@ -12,7 +12,7 @@ from tests.support.repo import CONFIG, PROJECT_ROOT, Repo
 from tests.support.tools import require
 
 COMMIT = "a1" * 20
-SOURCE = f"https://forge.test/acme/memtend.git@{COMMIT}"
+SOURCE = f"https://github.com/acme/memtend.git@{COMMIT}"
 HOOKS = "../.pre-commit-config.yaml"
 SCHEDULE = "../.github/workflows/memtend-consolidate.yml"
 
@@ -131,20 +131,32 @@ def test_an_install_from_this_machine_leaves_none_of_its_paths_in_the_files(fres
     assert "/src/memtend" not in str(files(fresh)) and sys.prefix not in str(files(fresh))
 
 
-def test_a_source_that_the_forges_runners_cannot_reach_is_not_named_in_the_workflows(fresh):
-    fresh.run("init", "--source", SOURCE)
-    fresh.git("remote", "add", "origin", "https://github.com/acme/app.git")
-    fresh.run("init", "--source", SOURCE)
-    assert "uses: ./.github/actions/memtend" in fresh.read(SCHEDULE)
-    assert ".github/actions/memtend/action.yml" in files(fresh)
+@pytest.mark.parametrize(
+    ("origin", "source", "uses"),
+    [
+        ("https://github.com/acme/app", "https://git.example.test/acme/tools/memtend", None),
+        ("git@github.com:acme/app.git", "git@gitea.example.test:acme/memtend.git", None),
+        ("", "https://git.example.test/acme/memtend", None),
+        ("https://git.example.test/acme/app", "https://git.example.test/acme/memtend", None),
+        ("https://git.example.test/acme/app", "https://github.com/acme/memtend", "acme/memtend"),
+        ("https://github.example.test/acme/app", "https://github.example.test/acme/memtend", "acme/memtend"),
+        ("git@gitea.example.test:acme/app", "git@gitea.example.test:a/memtend", "https://gitea.example.test/a/memtend"),
+    ],
+)
+def test_a_source_is_named_in_the_workflows_only_where_that_surely_means_it(fresh, origin, source, uses):
+    if origin:
+        fresh.git("remote", "add", "origin", origin)
+    fresh.run("init", "--source", f"{source}@{COMMIT}")
+    assert (f"uses: {uses}@{COMMIT}" if uses else "uses: ./.github/actions/memtend") in fresh.read(SCHEDULE)
+    assert (".github/actions/memtend/action.yml" in files(fresh)) is (uses is None)
 
 
 def test_an_install_from_git_is_pinned_to_its_commit_without_its_credentials(fresh):
     vcs = {"vcs": "git", "commit_id": COMMIT, "requested_revision": "main"}
-    with installed_from({"url": "https://me:sample@forge.test/acme/memtend.git", "vcs_info": vcs}):
+    with installed_from({"url": "https://me:sample@github.com/acme/memtend.git", "vcs_info": vcs}):
         fresh.run("init")
     assert hook_repos(fresh) == [
-        {"repo": "https://forge.test/acme/memtend.git", "rev": COMMIT, "hooks": [{"id": "memtend"}]}
+        {"repo": "https://github.com/acme/memtend.git", "rev": COMMIT, "hooks": [{"id": "memtend"}]}
     ]
     assert f"uses: acme/memtend@{COMMIT}\n" in fresh.read(SCHEDULE)
 

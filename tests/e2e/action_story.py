@@ -68,7 +68,7 @@ def from_the_readme(folder, wheels):
 
 def from_a_source(folder, wheels):
     repo = Repo.create(folder / "repo", copy=WEEK)
-    repo.run("init", "--source", f"https://forge.test/{SOURCE}")
+    repo.run("init", "--source", f"https://github.com/{SOURCE}")
     repo.commit()
     with Gitea() as forge:
         scheduled = Scheduled(forge, repo)

@@ -49,6 +49,15 @@ def has_hook(config: str) -> bool:
     return bool(_HOOK_ID.search(config))
 
 
+def named_source(config: str) -> tuple[str, str] | None:
+    """The URL and the revision of the repository that the hook comes from."""
+    for item in re.split(r"(?m)^ *- +(?=repo:)", config):
+        found = re.match(r"repo: *['\"]?([^\s'\"]+).*\n +rev: *['\"]?([^\s'\"]+)", item)
+        if found and has_hook(item):
+            return found[1], found[2]
+    return None
+
+
 def with_local_entry_replaced(config: str, entry: str) -> str:
     return _LOCAL_ENTRY.sub(lambda found: _indented(entry, len(found["indent"])), config, count=1)
 

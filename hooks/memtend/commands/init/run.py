@@ -5,14 +5,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from memtend.adapters.forges.remote import likely_default_branch, origin_host
-from memtend.adapters.forges.table import action_at, misnamed_action
+from memtend.adapters.forges.table import action_at
 from memtend.adapters.git.repository import Git
 from memtend.adapters.install.source import InstallSource, installed_source, named_source, own_program
 from memtend.adapters.store.files import write_atomically
 from memtend.adapters.store.transaction import IGNORE_EVERYTHING
 from memtend.adapters.store.workspace import SPARE_PREFIX, Workspace, find_instances, holds_instance, open_workspace
 from memtend.commands.init import vendored_action
-from memtend.commands.init.workflows import DUTIES, read_workflows
+from memtend.commands.init.upgrades import Target, upgraded
+from memtend.commands.init.workflows import DUTIES, Duty, misnamed_use, read_workflows
 from memtend.errors import MemtendError
 from memtend.memory import layout
 from memtend.memory.snapshot import Snapshot
@@ -175,10 +176,11 @@ def _add_workflows(setup: Setup, source: InstallSource | None) -> str:
     first = setup.workspace.git.root / template.workflow_path(present.folder, "consolidate")
     is_further = first.is_file() and not template.names_instance(decode(first.read_bytes()), instance)
     suffix = template.workflow_suffix(instance) if is_further else ""
-    forge_host = origin_host(setup.workspace.git)
-    action = (action_at(source.url, source.revision, forge_host) if source else None) or template.VENDORED_ACTION
-    unreachable = misnamed_action(source.url, source.revision, forge_host) if source else None
-    base, texts = likely_default_branch(setup.workspace.git), []
+    git = setup.workspace.git
+    name = action_at(source.url, origin_host(git)) if source else None
+    action = f"{name}@{source.revision}" if source and name else template.VENDORED_ACTION
+    misnamed = {misnamed_use(git), misnamed_use(git, (source.url, source.revision)) if source else None}
+    base, texts = likely_default_branch(git), []
     for duty in DUTIES:
         path = template.workflow_path(present.folder, duty.kind, suffix)
         raw, step = setup.read(path), present.step_for(duty)
@@ -187,13 +189,24 @@ def _add_workflows(setup: Setup, source: InstallSource | None) -> str:
             texts.append(step.uses)
             continue
         old = template.workflow(duty.kind, action, instance, base, suffix) if raw is None else decode(raw)
-        new = old.replace(template.VENDORED_ACTION, action)
-        if unreachable:
-            new = new.replace(f"uses: {unreachable}", f"uses: {action}")
+        own_step = present.step_for(duty, path)
+        new = _brought_up_to_date(setup, old, duty, Target(own_step, base), action) if own_step else old
+        new = new.replace(template.VENDORED_ACTION, action)
+        for use in filter(None, misnamed):
+            new = new.replace(f"uses: {use}", f"uses: {action}")
         if raw is None or new != old:
             setup.writes[path] = _rewritten(raw or b"", new)
         texts.append(new)
     return "\n".join(texts)
+
+
+def _brought_up_to_date(setup: Setup, text: str, duty: Duty, target: Target, action: str) -> str:
+    new, left = upgraded(text, duty.kind, target)
+    setup.notes += [f"{target.step.path} {upgrade.lack}. {upgrade.by_hand}" for upgrade in left]
+    # The action that an older workflow is pinned to knows nothing of what was added.
+    if new != text and target.step.uses.partition("@")[0] == action.partition("@")[0]:
+        return new.replace(target.step.uses, action)
+    return new
 
 
 def _add_action(setup: Setup, hooks: str) -> None:
