@@ -5,16 +5,18 @@ name: memtend check
 on:
   pull_request:
     types: [opened, edited, synchronize, reopened]
+  merge_group: # a merge queue waits for the required checks
 
 permissions: {}
 
 concurrency:
-  group: memtend-check-${{ github.event.pull_request.number }}
+  group: memtend-check-${{ github.event.pull_request.number || github.ref }}
   cancel-in-progress: true
 
 jobs:
   check:
     name: Check memory
+    if: github.event.pull_request.state != 'closed' # a closed one can still be edited
     runs-on: ubuntu-latest
     timeout-minutes: 10
     permissions:

@@ -30,7 +30,7 @@ jobs:
         if: vars.MEMTEND_APP_ID != ''
         uses: actions/create-github-app-token@bcd2ba49218906704ab6c1aa796996da409d3eb1 # v3.2.0
         with:
-          app-id: ${{ vars.MEMTEND_APP_ID }}
+          client-id: ${{ vars.MEMTEND_APP_ID }}
           private-key: ${{ secrets.MEMTEND_APP_KEY }}
           permission-contents: write
           permission-pull-requests: write

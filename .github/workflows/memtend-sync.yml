@@ -4,17 +4,20 @@ name: memtend sync
 on:
   pull_request:
     types: [edited, synchronize, reopened]
+  push: # a review that conflicts with its base starts no run of its own
+    branches: [main]
 
 permissions: {}
 
 # A group per pull request: in a shared one, a waiting run would be displaced by another's.
 concurrency:
-  group: memtend-sync-${{ github.event.pull_request.number }}
+  group: memtend-sync-${{ github.event.pull_request.number || github.ref }}
 
 jobs:
   sync:
     name: Sync the ticks
     if: >-
+      github.event_name == 'push' ||
       startsWith(github.event.pull_request.head.ref, 'memtend/review-')
       && github.event.pull_request.head.repo.full_name == github.repository
       && github.event.pull_request.state == 'open'
@@ -35,7 +38,7 @@ jobs:
         if: vars.MEMTEND_APP_ID != ''
         uses: actions/create-github-app-token@bcd2ba49218906704ab6c1aa796996da409d3eb1 # v3.2.0
         with:
-          app-id: ${{ vars.MEMTEND_APP_ID }}
+          client-id: ${{ vars.MEMTEND_APP_ID }}
           private-key: ${{ secrets.MEMTEND_APP_KEY }}
           permission-contents: write
           permission-pull-requests: write
