@@ -118,8 +118,12 @@ def test_untrusted_only_loopback_may_see_committed_memory(url, allowed, monkeypa
         (Reply(hangs=True), []),
         (Reply(status=429, raw="slow down"), ["rate_limit_guard"]),
         (Reply(status=429, raw='{"error": {"code": "insufficient_quota"}}'), ["quota_guard"]),
+        (
+            Reply(status=429, raw=json.dumps({"message": "Sorry. " * 900, "type": "insufficient_quota"})),
+            ["quota_guard"],
+        ),
     ],
-    ids=["cut off", "broken JSON", "prose", "wrong shape", "no API", "500", "late", "429", "no credit"],
+    ids=["cut off", "broken JSON", "prose", "wrong shape", "no API", "500", "late", "429", "no credit", "wordy"],
 )
 @pytest.mark.parametrize("api", ["ollama", "openai"])
 def test_a_failed_call_leaves_its_input_pending(repo, model, api, failure, skipped):
@@ -129,6 +133,21 @@ def test_a_failed_call_leaves_its_input_pending(repo, model, api, failure, skipp
     assert reasons(failed) == skipped and failed["transcripts"][0]["pending"] and "box" in failed["warnings"][0]
     assert repo.git("status", "--porcelain") == ""
     assert values(repo.json("extract", repo.root.parent / "session.jsonl")) == ["The cache is Valkey"]
+
+
+def test_a_model_that_cannot_stop_thinking_is_asked_to_think_little(repo, model):
+    configure(repo, box=model.endpoint(model="gpt-oss:20b"))
+    model.will_answer(ANSWER)
+    assert values(extract(repo)) == ["The cache is Valkey"]
+    assert [request.body["think"] for request in model.received] == ["low"]
+
+
+def test_a_model_that_is_silent_when_told_not_to_think_is_asked_again_with_room_to(repo, box):
+    box.will_answer("", ANSWER)
+    assert values(extract(repo)) == ["The cache is Valkey"]
+    first, second = (request.body for request in box.received)
+    assert first["think"] is False and "think" not in second
+    assert second["options"]["num_predict"] > first["options"]["num_predict"]
 
 
 def test_a_redirect_is_not_followed(repo, box, other_model):

@@ -27,7 +27,7 @@ def test_plain_settings_read_as_pydantic_reads_them(settings):
         {"budgets": {"boot_tokens": "0"}},
         {"budgets": "many"},
         {"autonomy": {"memory_tier_line": "lax"}},
-        {"llm": {"endpoints": {"local": {"model": "small"}}}},
+        {"llm": {"endpoints": {"local": {"api": "other"}}}},
     ],
 )
 def test_anything_in_doubt_is_left_to_pydantic(settings):

@@ -4,6 +4,7 @@ import argparse
 
 from memtend.adapters.models.trust import TRUST_VARIABLE, grant_for, is_loopback, record_trust
 from memtend.adapters.store.workspace import open_workspace
+from memtend.agents.table import ROWS
 from memtend.cli import options
 from memtend.cli.output import confirm, say
 from memtend.commands.trust import endpoint_named
@@ -23,19 +24,25 @@ def run(args: argparse.Namespace) -> int:
     endpoint = endpoint_named(open_workspace(args.instance), args.endpoint)
     if not args.remove:
         _describe(endpoint)
-    if args.dry_run or not (args.remove or confirm("Trust that machine?", yes=args.yes)):
+    if args.dry_run or not (args.remove or confirm("Trust it?", yes=args.yes)):
         say("Nothing was changed.")
         return 0
     record_trust(endpoint, trusted=not args.remove)
     if args.remove:
-        say(f"No longer trusted: {endpoint.url}")
+        say(f"No longer trusted: {endpoint.address}")
     else:
-        say(f"Trusted {endpoint.url}, until its address or key changes.", "green")
+        until = "" if endpoint.agent else ", until its address or key changes"
+        say(f"Trusted {endpoint.address}{until}.", "green")
         say(f"In CI, set {TRUST_VARIABLE}='{grant_for(endpoint)}' instead.", "dim")
     return 0
 
 
 def _describe(endpoint: Endpoint) -> None:
+    if endpoint.agent:
+        say(f"{ROWS[endpoint.agent].title}, and so its provider, may be sent your memory, user memory and transcripts,")
+        say("those of other agents too. That holds for every repository here whose config.md names it.")
+        say(f"It runs on your login, and spends up to {endpoint.daily_limit:,} tokens a day of your plan or credit.")
+        return
     key = f", and the key in {endpoint.api_key_env}" if endpoint.api_key_env else ""
     say(f"{endpoint.url} ({endpoint.model}) may be sent your transcripts, memory and user memory{key}.")
     if is_loopback(endpoint):

@@ -10,7 +10,7 @@ from memtend.text.spelling import did_you_mean
 def endpoint_named(workspace: Workspace, name: str) -> Endpoint:
     """By its name in config.md, or by its address."""
     endpoints = workspace.config.llm.endpoints
-    at_address = [endpoint for endpoint in endpoints.values() if endpoint.url.rstrip("/") == name.rstrip("/")]
+    at_address = [endpoint for endpoint in endpoints.values() if endpoint.address == name.rstrip("/")]
     if found := endpoints.get(name) or next(iter(at_address), None):
         return found
     known = f"{did_you_mean(name, endpoints)}There are: {', '.join(endpoints)}." if endpoints else ""

@@ -2,8 +2,10 @@
 
 import json
 import os
+import subprocess
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from datetime import date
 
@@ -11,14 +13,15 @@ import httpx
 
 from memtend.adapters.models import protocols
 from memtend.adapters.models import quota as model_quota
-from memtend.adapters.models.protocols import ModelRequest
+from memtend.adapters.models.headless import NoAnswer, ask_agent
+from memtend.adapters.models.protocols import Completion, ModelRequest
 from memtend.adapters.models.trust import is_loopback, is_trusted
 from memtend.agents.transcripts.turns import Record, mapping
 from memtend.capture.extraction.prompts import Question
 from memtend.capture.replies import find_json
 from memtend.capture.skips import Reason
 from memtend.errors import MemtendError
-from memtend.memory.config.settings import Endpoint, ModelRole
+from memtend.memory.config.settings import AgentName, Endpoint, ModelRole
 from memtend.safety.secrets.scanner import mask_secrets
 from memtend.text.lines import one_line, output_text
 from memtend.text.token_estimate import estimate_tokens
@@ -43,6 +46,7 @@ class Model:
         self.is_trusted = is_trusted(endpoint)
         self._today = today
         self._outage: ModelFailure | None = None
+        self._may_think = False
 
     def may_see(self, *, private: bool) -> bool:
         """Private is anything but committed memory: transcripts, user memory, uncommitted captures."""
@@ -50,8 +54,8 @@ class Model:
 
     def ask(self, question: Question, *, private: bool) -> Record:
         masked = replace(question, material=mask_secrets(question.material))
-        reply = self._call(protocols.chat_request(self.endpoint, masked), private=private)
-        completion = protocols.completion_of(self.endpoint, reply)
+        agent = self.endpoint.agent
+        completion = self._ask_agent(agent, masked, private) if agent else self._ask_server(masked, private)
         if completion.is_cut_off:
             raise self._failure("cut its reply off", "Run it again, or use a larger model.", is_about_size=True)
         try:
@@ -72,26 +76,51 @@ class Model:
             raise self._failure("did not give a vector for each text", "Check that its `model` makes embeddings.")
         return vectors
 
+    def _ask_server(self, question: Question, private: bool) -> Completion:
+        request = protocols.chat_request(self.endpoint, question, may_think=self._may_think)
+        completion = protocols.completion_of(self.endpoint, self._call(request, private=private))
+        if completion.text.strip() or self._may_think or self.endpoint.api != "ollama":
+            return completion
+        self._may_think = True  # some models give no answer at all when told not to think
+        return self._ask_server(question, private)
+
+    def _ask_agent(self, agent: AgentName, question: Question, private: bool) -> Completion:
+        with self._booked(question.instructions + question.material, private=private) as settle:
+            try:
+                printed = ask_agent(agent, self.endpoint, question)
+            except subprocess.TimeoutExpired:
+                raise self._lateness() from None
+            except NoAnswer as failure:
+                raise self._failure(failure.cause, failure.remedy, reason=failure.reason) from None
+            settle(printed.tokens)
+        return Completion(printed.answer, is_cut_off=False)
+
     def _call(self, request: ModelRequest, *, private: bool) -> Record:
+        content = json.dumps(request.body, ensure_ascii=False)
+        with self._booked(content, private=private) as settle:
+            reply = self._post(request.url, content.encode(errors="replace"))
+            settle(protocols.tokens_of(reply))
+        return reply
+
+    @contextmanager
+    def _booked(self, content: str, *, private: bool) -> Iterator[Callable[[int | None], None]]:
+        """Allow one call and book its estimated cost. What it yields takes the real cost, if that is known."""
         if not self.may_see(private=private):
-            raise self._failure("is not trusted", f"If you trust that machine, run `memtend trust {self.name}`.")
+            raise self._failure("is not trusted", f"If you trust it, run `memtend trust {self.name}`.")
         if self._outage:
             raise self._outage
-        content = json.dumps(request.body, ensure_ascii=False)
         estimate = int(estimate_tokens(content))
         if not model_quota.reserve(self.endpoint, estimate, self._today):
             remedy = "Run it again tomorrow, or raise `daily_tokens`."
             raise self._failure("has too little of today's quota left", remedy, reason=Reason.QUOTA_GUARD)
         try:
-            reply = self._post(request.url, content.encode(errors="replace"))
+            yield lambda tokens: model_quota.adjust(self.endpoint, (tokens or estimate) - estimate, self._today)
         except ModelFailure as failure:
             # One that is down, slow or rate-limited is left alone for the rest of this run.
             self._outage = failure
             if not failure.is_about_size:
                 model_quota.adjust(self.endpoint, -estimate, self._today)
             raise
-        model_quota.adjust(self.endpoint, (protocols.tokens_of(reply) or estimate) - estimate, self._today)
-        return reply
 
     def _post(self, url: str, content: bytes) -> Record:
         seconds = self.endpoint.timeout_seconds
@@ -108,8 +137,7 @@ class Model:
             ):
                 body = _read_by(deadline, response)
         except (httpx.ReadTimeout, httpx.WriteTimeout):
-            remedy = "Run it again, or raise `timeout_seconds`."
-            raise self._failure(f"did not answer within {seconds} s", remedy, is_about_size=True) from None
+            raise self._lateness() from None
         except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
             cause = f"could not be reached at {self.endpoint.url} ({type(error).__name__})"
             raise self._failure(cause, "Start it, or correct its `url` in config.md.") from None
@@ -119,6 +147,10 @@ class Model:
             return mapping(json.loads(body))
         except (ValueError, RecursionError):
             raise self._failure("did not answer with JSON", "Check its `url` and `api` in config.md.") from None
+
+    def _lateness(self) -> ModelFailure:
+        cause = f"did not answer within {self.endpoint.timeout_seconds} s"
+        return self._failure(cause, "Run it again, or raise `timeout_seconds`.", is_about_size=True)
 
     def _key(self) -> str:
         variable = self.endpoint.api_key_env
@@ -130,7 +162,7 @@ class Model:
 
     def _refusal(self, status: int, body: bytes) -> ModelFailure:
         said = one_line(mask_secrets(output_text(body[:4000])))[:200]
-        if status == httpx.codes.PAYMENT_REQUIRED or "insufficient_quota" in said:
+        if status == httpx.codes.PAYMENT_REQUIRED or b"insufficient_quota" in body:
             return self._failure("has no quota left", "Run it again when it has.", reason=Reason.QUOTA_GUARD)
         if status == httpx.codes.TOO_MANY_REQUESTS:
             return self._failure("is rate-limited", "Run it again later.", reason=Reason.RATE_LIMIT_GUARD)

@@ -11,6 +11,7 @@ from memtend.memory.config.settings import Endpoint
 
 # One size for every request, since Ollama reloads the model whenever it changes.
 _CONTEXT_TOKENS = 16384
+_THINKING_TOKENS = 2048
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,13 +26,17 @@ class Completion:
     is_cut_off: bool
 
 
-def chat_request(endpoint: Endpoint, question: Question) -> ModelRequest:
+def chat_request(endpoint: Endpoint, question: Question, *, may_think: bool = False) -> ModelRequest:
     messages = [{"role": "system", "content": question.instructions}, {"role": "user", "content": question.material}]
     body: dict[str, Any] = {"model": endpoint.model, "messages": messages, "stream": False}
     if endpoint.api == "ollama":
-        options = {"temperature": 0, "num_ctx": _CONTEXT_TOKENS, "num_predict": question.longest_answer}
+        has_levels = "gpt-oss" in endpoint.model.lower()  # it cannot stop thinking, only think less
+        room = question.longest_answer + (_THINKING_TOKENS if has_levels or may_think else 0)
+        options = {"temperature": 0, "num_ctx": _CONTEXT_TOKENS, "num_predict": room}
         # Left to itself, Ollama drops what does not fit and answers as if it had read it all.
-        body |= {"format": question.schema, "options": options, "truncate": False, "shift": False, "think": False}
+        body |= {"format": question.schema, "options": options, "truncate": False, "shift": False}
+        if has_levels or not may_think:
+            body["think"] = "low" if has_levels else False
         return ModelRequest(_url(endpoint, "chat"), body)
     # No temperature and no token limit: servers disagree on their names and on which values they allow.
     body["response_format"] = {"type": "json_schema", "json_schema": {"name": "answer", "schema": question.schema}}

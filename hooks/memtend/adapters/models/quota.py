@@ -19,14 +19,15 @@ def adjust(endpoint: Endpoint, tokens: int, today: date) -> None:
 
 
 def _book(endpoint: Endpoint, tokens: int, today: date, *, within_limit: bool) -> bool:
-    if endpoint.daily_tokens is None:
+    limit = endpoint.daily_limit
+    if limit is None:
         return True
-    account = f"{endpoint.url.rstrip('/')} {endpoint.model}"
+    account = endpoint.address if endpoint.agent else f"{endpoint.address} {endpoint.model}"
     with editing_json(state_file(_FILE)) as usage:
         days = usage.get(account)
         used = days.get(str(today)) if isinstance(days, dict) else None
         total = max(0, (used if isinstance(used, int) else 0) + tokens)
-        if within_limit and total > endpoint.daily_tokens:
+        if within_limit and total > limit:
             return False
         usage[account] = {str(today): total}
     return True

@@ -14,8 +14,7 @@ _FILE = "trust.json"
 
 def grant_for(endpoint: Endpoint) -> str:
     """What is approved: an address, and the one key that may go to it. Never a name, which a commit could move."""
-    address = endpoint.url.strip().rstrip("/")
-    return f"{address}#{endpoint.api_key_env}" if endpoint.api_key_env else address
+    return f"{endpoint.address}#{endpoint.api_key_env}" if endpoint.api_key_env else endpoint.address
 
 
 def is_trusted(endpoint: Endpoint) -> bool:

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 import httpx
 
 from memtend.adapters.diagnosis import Diagnosis
+from memtend.adapters.models.headless import find_program
 from memtend.adapters.models.trust import is_loopback, is_trusted
 from memtend.adapters.store.workspace import Workspace
-from memtend.memory.config.settings import Endpoint
+from memtend.memory.config.settings import AgentName, Endpoint
 
 TIMEOUT_SECONDS = 5.0
 
@@ -18,7 +19,15 @@ def examine_endpoints(workspace: Workspace) -> Iterator[Diagnosis]:
     if not endpoints:
         yield Diagnosis("ok", "no model is configured, and none is needed")
     for name, endpoint in endpoints.items():
-        yield _examined(name, endpoint)
+        yield _examined_agent(name, endpoint, endpoint.agent) if endpoint.agent else _examined(name, endpoint)
+
+
+def _examined_agent(name: str, endpoint: Endpoint, agent: AgentName) -> Diagnosis:
+    if not find_program(agent):
+        return Diagnosis("problem", f"{name} needs `{agent}`, which is not on PATH", "Install it.")
+    if not is_trusted(endpoint):
+        return Diagnosis("note", f"{name} is not trusted, so it is not run", f"To use it, run `memtend trust {name}`.")
+    return Diagnosis("ok", f"{name} is installed and trusted; its login was not tried")
 
 
 def _examined(name: str, endpoint: Endpoint) -> Diagnosis:

@@ -50,7 +50,4 @@ def _value(value: Any, kind: Any, bounds: Mapping[str, int]) -> Any:
 
 def _section(values: dict[str, Any], kind: Any) -> Any:
     given = [field for field in dataclasses.fields(kind) if field.name in values]
-    try:
-        return kind(**{field.name: _value(values[field.name], field.type, field.metadata) for field in given})
-    except TypeError:  # a setting with no default is missing
-        raise _InDoubt from None
+    return kind(**{field.name: _value(values[field.name], field.type, field.metadata) for field in given})

@@ -10,6 +10,7 @@ from typing import Any
 
 from memtend.errors import MemtendError
 from memtend.memory import layout
+from memtend.memory.config.endpoints import endpoint_problems
 from memtend.memory.config.mark import SCHEMA, newer_schema
 from memtend.memory.config.plain import plain_config
 from memtend.memory.config.settings import Config
@@ -53,6 +54,10 @@ def _read(raw: bytes) -> tuple[Config, tuple[Fault, ...]]:
     faults += _misplaced(document, lines)
     settings = _known(settings, Config, (), lines, faults)
     config = _validated(settings, lines, faults)
+    for name, endpoint in config.llm.endpoints.items():
+        for key, cause, remedy in endpoint_problems(endpoint):
+            place = ("llm", "endpoints", name, key)
+            faults.append(Fault(_line_of(place, lines), f"`{'.'.join(place)}` {cause}", remedy))
     return (config if all(fault.is_warning for fault in faults) else Config()), tuple(faults)
 
 
@@ -174,10 +179,10 @@ def _validated(settings: dict[str, Any], lines: Lines, faults: list[Fault]) -> C
             place = tuple(str(part) for part in detail["loc"])
             choices = re.findall(r"'(\w+)'", str(detail.get("ctx", {}).get("expected", "")))
             hint = did_you_mean(str(detail["input"]), choices)
-            advice = "Add it." if detail["type"] == "missing" else f"{detail['msg'].replace('Input', 'It')}."
+            advice = f"{detail['msg'].replace('Input', 'It')}."
             if detail["type"] == "dataclass_type":
                 advice = "It should hold `key: value` settings."
-            cause = "is missing" if detail["type"] == "missing" else f'cannot be "{str(detail["input"])[:40]}"'
+            cause = f'cannot be "{str(detail["input"])[:40]}"'
             faults.append(Fault(_line_of(place, lines), f"`{'.'.join(place)}` {cause}", hint + advice))
         return Config()
 

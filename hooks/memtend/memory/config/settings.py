@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 ModelRole = Literal["extract", "summarize", "advise", "review", "embed"]
+AgentName = Literal["claude", "codex", "gemini"]
+AGENT_DAILY_TOKENS = 200_000
 
 
 def _at_least(minimum: int, default: int) -> Any:
@@ -66,13 +68,24 @@ class Tend:
 
 @dataclass(frozen=True, slots=True)
 class Endpoint:
-    url: str
-    model: str
-    api: Literal["ollama", "openai"] = "ollama"
+    url: str = ""
+    model: str = ""
+    api: Literal["ollama", "openai", "agent"] = "ollama"
     api_key_env: str | None = None
     daily_tokens: int | None = field(default=None, metadata={"ge": 0})
     roles: tuple[ModelRole, ...] = ("extract",)
     timeout_seconds: int = _at_least(1, 120)
+    agent: AgentName | None = None
+
+    @property
+    def address(self) -> str:
+        """What trust and the quota are recorded for."""
+        return f"agent:{self.agent}" if self.agent else self.url.strip().rstrip("/")
+
+    @property
+    def daily_limit(self) -> int | None:
+        """An agent spends the person's own plan, so it always has one."""
+        return AGENT_DAILY_TOKENS if self.agent and self.daily_tokens is None else self.daily_tokens
 
 
 @dataclass(frozen=True, slots=True)
