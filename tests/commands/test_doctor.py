@@ -6,7 +6,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
-from tests.support.repo import CONFIG
+from tests.support.repo import CONFIG, Repo
 from tests.support.samples import capture
 from tests.support.tools import require
 
@@ -23,7 +23,7 @@ def found(repo, area, status="problem"):
 def ready(repo):
     repo.run("init", "--source", SOURCE)
     repo.commit()
-    repo.git("init", "-q", "--bare", "../origin.git")
+    repo.git("init", "-q", "--bare", "-b", "main", "../origin.git")
     repo.git("remote", "add", "origin", "../origin.git")
     repo.git("push", "-q", "-u", "origin", "main")
     return repo
@@ -66,6 +66,38 @@ def test_a_hooks_path_that_hides_the_hook_is_named(ready):
     assert "core.hooksPath" in found(ready, "hooks")
 
 
+def husky(repo, script):
+    """As version 9 installs itself."""
+    repo.write("../.husky/pre-commit", script)
+    repo.write("../.husky/_/pre-commit", '#!/usr/bin/env sh\n. "$(dirname "$0")/h"\n')
+    (repo.root / ".husky/_/pre-commit").chmod(0o755)
+    repo.git("config", "core.hooksPath", ".husky/_")
+
+
+@pytest.mark.parametrize(
+    ("script", "files"),
+    [
+        ("npm test\npre-commit run\n", {}),
+        ("uvx memtend check --staged\r\n", {".pre-commit-config.yaml": ""}),
+        ("npm run --silent memory\n", {"package.json": '{"scripts": {"memory": "memtend check --staged"}}'}),
+        ("npx lint-staged\n", {".lintstagedrc.json": '{"*.md": "memtend check"}'}),
+        ("./tools/checks.sh\n", {"tools/checks.sh": "python -m pre_commit run\n./tools/checks.sh --again\n"}),
+    ],
+)
+def test_a_husky_hook_that_leads_to_memtend_is_no_problem(ready, script, files):
+    husky(ready, script)
+    ready.commit({f"../{name}": text for name, text in files.items()})
+    assert found(ready, "hooks") == ""
+
+
+def test_a_husky_hook_that_does_not_or_is_not_installed_is_named(ready):
+    husky(ready, "npm test\n# memtend check --staged\n")
+    ready.write("../package.json", '{"scripts": {"test": "jest", "memory": "memtend check"}}')
+    assert "to .husky/pre-commit" in found(ready, "hooks")
+    (ready.root / ".husky/_/pre-commit").unlink()
+    assert "npx husky" in found(ready, "hooks")
+
+
 @pytest.mark.parametrize(
     ("kind", "old", "new", "told"),
     [
@@ -99,6 +131,26 @@ def test_a_capture_is_followed_until_it_is_on_the_default_branch(ready):
     assert "not yet on the default branch" in found(ready, "captures", "note")
     ready.git("push", "-q", "origin", "feature:main")
     assert found(ready, "captures", "ok")
+
+
+def single_branch_clone(repo, branch):
+    clone = Repo(repo.root.parent / f"only-{branch}")
+    repo.git("clone", "-q", "--depth=1", "-b", branch, (repo.root.parent / "origin.git").as_uri(), str(clone.root))
+    return clone
+
+
+def test_a_clone_of_one_branch_asks_origin_what_was_pushed(ready):
+    clone = single_branch_clone(ready, "main")
+    clone.git("switch", "-qc", "feature")
+    clone.commit(CAPTURE)
+    assert "not pushed" in found(clone, "captures")
+    clone.git("push", "-q", "origin", "feature")
+    assert found(clone, "captures") == "" and "not yet on the default" in found(clone, "captures", "note")
+    other = single_branch_clone(ready, "feature")
+    assert found(other, "captures") == "" and "lacks the default branch" in found(other, "captures", "note")
+    other.commit()
+    other.git("push", "-q")
+    assert found(clone, "captures") == "" and "cannot tell" in found(clone, "captures", "note")
 
 
 def test_committed_user_memory_is_a_problem(repo):

@@ -150,6 +150,17 @@ def test_a_rewording_is_recorded_and_survives_untick_and_retick(opened):
     assert check_range(opened) == set()
 
 
+def test_the_hook_lets_a_reviewer_reword_twice_in_a_clone_of_depth_1(opened):
+    branch = opened.branch()
+    for old, new in (("production", "production or staging"), ("or staging", "or preview")):
+        branch.write(AUTONOMY, branch.read(AUTONOMY).replace(old, new))
+        assert branch.staged_errors() == set()
+        branch.commit()
+    branch.git("push", "-q")
+    opened.sync()
+    assert "or preview" in opened.diff("instance/queue") and check_range(opened) == set()
+
+
 def test_a_rewording_merged_before_its_sync_is_recorded_by_the_next_run(opened):
     reword(opened, AUTONOMY, "production", "production or staging")
     opened.merge()

@@ -46,7 +46,8 @@ def run(args: argparse.Namespace) -> int:
         say_json(json_schema(args.json_schema))
         return 0
     staged, commit_range = args.staged, args.range
-    if not (staged or args.paths) and commit_range is None:
+    is_unspecified = not (staged or args.paths) and commit_range is None
+    if is_unspecified:
         staged, commit_range = _asked_by_hook()
     checking = partial(
         check, args.paths, staged=staged, commit_range=commit_range, only=args.only or ALL, instance=args.instance
@@ -58,6 +59,8 @@ def run(args: argparse.Namespace) -> int:
         if left := fix_and_tell(report):
             # The index and a range still hold the old lines, so checking them again would tell nothing new.
             report, is_mended = left if staged or commit_range else checking(), True
+    if is_unspecified and not (staged or commit_range) and _is_pre_commit_run():
+        report = report.with_errors_of(checking(staged=True))
     is_document = args.format in ("json", "sarif")
     if report.findings or is_document:
         from memtend.cli.findings import print_findings  # masking loads the scanner, which most commits do without
@@ -82,6 +85,11 @@ def _asked_by_hook() -> tuple[bool, str | None]:
     if start := os.environ.get("PRE_COMMIT_FROM_REF"):
         return False, f"{start}..{os.environ.get('PRE_COMMIT_TO_REF', '')}"
     return bool(os.environ.get("GIT_INDEX_FILE")), None
+
+
+def _is_pre_commit_run() -> bool:
+    """A hook is not told whether `--all-files` was given, so it must answer for the files and for the commit."""
+    return bool(os.environ.get("PRE_COMMIT")) and not os.environ.get("PRE_COMMIT_REMOTE_URL")
 
 
 def _summary(report: Report) -> str:

@@ -63,6 +63,21 @@ def read_branch(
     return proposals, ReviewerEdits(expected, tip, tuple(paths), undone)
 
 
+def only_reworded(proposals: Iterable[Proposal], before: Snapshot, after: Snapshot) -> list[str]:
+    """The files in which nothing changed but lines that these proposals bring."""
+    brought: dict[str, set[str]] = {}
+    for edit in (edit for proposal in proposals for edit in proposal.edits):
+        brought.setdefault(edit.path, set()).update(edit.add)
+    found = []
+    for path, lines in brought.items():
+        old, new = _lines(before, path), _lines(after, path)
+        rewordings = {line: results for line, results in _rewordings(old, new).items() if line in lines}
+        expected = (result for line in old for result in rewordings.get(line, (line,)))
+        if list(filter(str.strip, expected)) == list(filter(str.strip, new)):
+            found.append(path)
+    return found
+
+
 def _as_decided(proposal: Proposal, tip: Snapshot) -> Proposal:
     """Only the decision is taken from the branch: the diff under an ID never changes."""
     there = tip.queue.proposals.get(proposal.id, proposal)

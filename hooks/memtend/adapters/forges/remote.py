@@ -40,8 +40,7 @@ def origin_host(git: Git) -> str:
 
 def likely_default_branch(git: Git) -> str:
     """As far as this clone can tell without asking origin."""
-    named = git.answer("symbolic-ref", "--quiet", f"refs/remotes/{ORIGIN}/HEAD")
-    if named and tracks_every_branch(git):
+    if named := git.answer("symbolic-ref", "--quiet", f"refs/remotes/{ORIGIN}/HEAD"):
         return named.removeprefix(f"refs/remotes/{ORIGIN}/")
     usual = [f"refs/{place}/{name}" for place in (f"remotes/{ORIGIN}", "heads") for name in ("main", "master")]
     return next((ref.rpartition("/")[2] for ref in usual if git.commit_of(ref)), git.branch() or "main")

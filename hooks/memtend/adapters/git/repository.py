@@ -176,8 +176,8 @@ class Git:
     def written_since(self, commit: str) -> list[str]:
         return self.paths(*_WRITTEN_PATHS, "HEAD", "--not", commit, "--")
 
-    def written_and_unpushed(self, remote: str) -> list[str]:
-        return self.paths(*_WRITTEN_PATHS, "--branches", "HEAD", "--not", f"--remotes={remote}", "--")
+    def written_and_unpushed(self, remote: str, pushed: Iterable[str]) -> list[str]:
+        return self.paths(*_WRITTEN_PATHS, "--branches", "HEAD", "--not", f"--remotes={remote}", *pushed, "--")
 
     def fast_forward(self, commit: str) -> str:
         """Returns git's complaint, if any. It refuses rather than overwrite a person's work."""

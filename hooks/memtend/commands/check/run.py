@@ -25,6 +25,14 @@ class Report:
     def blocks(self) -> bool:
         return any(finding.blocks for finding in self.findings)
 
+    def with_errors_of(self, other: "Report") -> "Report":
+        """One error for each rule and line."""
+        known = {(finding.rule, finding.path, finding.line) for finding in self.findings if finding.blocks}
+        errors = {(f.rule, f.path, f.line): f for f in other.findings if f.blocks}
+        kept = [f for f in self.findings if f.blocks or (f.rule, f.path, f.line) not in errors]
+        added = [finding for place, finding in errors.items() if place not in known]
+        return Report(max(self.files, other.files), tuple(in_order([*kept, *added])))
+
 
 def check(
     paths: Paths = (),
@@ -42,7 +50,7 @@ def check(
         revision = revisions.staged(git) if commit_range is None else revisions.in_range(git, commit_range)
         checked, findings = _check_change(revision, paths, only, prefix)
         if "policy" in only:
-            findings = _with_what_merges_drop(findings, revision, paths, prefix)
+            findings = _with_what_merges_drop(_without_rewordings(findings, revision), revision, paths, prefix)
     else:
         checked, findings = _check_as_it_stands(git, paths, only, prefix)
     return Report(len(checked), tuple(in_order(findings)))
@@ -74,6 +82,14 @@ def _check_change(revision: revisions.Revision, paths: Paths, only: Collection[s
     if not named:
         return checked, findings
     return [path for path in checked if _is_within(path, named)], [f for f in findings if _is_within(f.path, named)]
+
+
+def _without_rewordings(findings: list[Finding], revision: revisions.Revision) -> list[Finding]:
+    if not any(finding.blocks and finding.rule.startswith("policy/") for finding in findings):
+        return findings
+    from memtend.commands.check.rewording import without_rewordings
+
+    return without_rewordings(findings, revision)
 
 
 def _with_what_merges_drop(

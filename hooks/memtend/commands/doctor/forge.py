@@ -1,6 +1,7 @@
 """The forge's settings, as far as the token may read them."""
 
 import os
+import re
 from collections.abc import Iterator
 
 from memtend.adapters.diagnosis import Diagnosis
@@ -11,12 +12,17 @@ from memtend.adapters.store.workspace import Workspace
 from memtend.commands.pull_request.reviews import Reviews, connect
 from memtend.errors import MemtendError
 
+_OLDEST_GIT = (2, 31)  # the first to read GIT_CONFIG_COUNT
+
 
 def examine_forge(workspace: Workspace) -> Iterator[Diagnosis]:
     if not origin_url(workspace.git):
         remedy = "Add one to review by pull request. `memtend review` works without."
         yield Diagnosis("note", "there is no remote named origin", remedy)
         return
+    version = tuple(map(int, re.findall(r"\d+", workspace.git.text("version"))[:2]))
+    if version < _OLDEST_GIT:
+        yield Diagnosis("problem", "this git is too old to be handed the token", "Install git 2.31 or later.")
     forge = forge_named_by(os.environ)
     if not os.environ.get(forge.token_variable):
         remedy = f"To have them checked, set it: `{forge.token_variable}=$({forge.token_command}) memtend doctor`."
