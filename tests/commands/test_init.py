@@ -269,3 +269,22 @@ def test_the_workflows_and_the_action_pass_actionlint_and_zizmor(fresh, argument
     fresh.run("init", *arguments, "--instance", "teams/web")
     assert fresh.sh(require("actionlint")).stdout == ""
     assert "No findings" in fresh.sh(require("zizmor"), "--offline", ".", PROJECT_ROOT / "action.yml").stdout
+
+
+@pytest.mark.parametrize("folder", ["instance", "team [a] notes"])
+def test_the_forge_is_told_to_collapse_the_bookkeeping_and_nothing_else(fresh, folder):
+    fresh.write("../.gitattributes", b"*.png binary\r\n*.sh eol=lf")
+    fresh.run("init", "--instance", folder)
+    marked = ["log/runs/a.md", "log/consolidated/2026-06/a.md", "log/maintenance/a.md", "queue/proposals/a.md"]
+    shown = ["memory/core/voice.md", "state/corrections.md", "log/erasures/a.md", "config.md"]
+    for name in (*marked, *shown):
+        assert fresh.git("check-attr", "linguist-generated", f"{folder}/{name}").endswith(": set") is (name in marked)
+    assert fresh.read("../.gitattributes").startswith("*.png binary\r\n*.sh eol=lf\r\n")
+
+
+def test_a_folder_that_a_person_has_unmarked_stays_so(fresh):
+    fresh.run("init")
+    chosen = fresh.read("../.gitattributes").replace("runs/** linguist", "runs/** -linguist")
+    fresh.write("../.gitattributes", chosen)
+    fresh.run("init")
+    assert fresh.read("../.gitattributes") == chosen

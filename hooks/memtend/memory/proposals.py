@@ -14,6 +14,7 @@ from memtend.memory.edit import HEADER, Edit
 from memtend.memory.facts.fact import Identity
 from memtend.memory.facts.reader import parse_fact
 from memtend.memory.faults import Fault
+from memtend.memory.folded import is_month_file, read_month, unfolded
 from memtend.memory.markdown.header import with_value, yaml_value
 from memtend.memory.roles import Role, role_of
 from memtend.text.names import stem_of
@@ -112,7 +113,9 @@ class Queue:
 
 
 def read_queue(documents: Iterable[Document]) -> Queue:
-    results = [result for document in documents if (result := read_proposal(document))]
+    files = list(documents)
+    results = [result for document in unfolded(files) if (result := read_proposal(document))]
+    results += (fault for month in files if is_month_file(month.path) for fault in read_month(month)[1])
     return Queue((r for r in results if isinstance(r, Proposal)), (r for r in results if isinstance(r, Fault)))
 
 

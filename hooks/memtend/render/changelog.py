@@ -8,6 +8,7 @@ from memtend.capture.skips import Reason
 from memtend.consolidation.operation import Operation, OperationKind, Plan, Skipped, Step
 from memtend.consolidation.undo import UndoPlan
 from memtend.memory import layout
+from memtend.memory.captures.comment_file import link_in
 from memtend.memory.edit import Edit
 from memtend.memory.snapshot import Snapshot
 from memtend.render.health import health_markdown
@@ -146,7 +147,7 @@ def _left_out(plan: Plan) -> Iterator[str]:
         "Rules for the whole team belong in checked-in instructions, so these were skipped (`policy_belongs_in_docs`):"
     )
     yield from _section("For AGENTS.md", [code(item.skip.text) for item in mandates], lead)
-    yield from _section("Skipped", [_skip(item) for item in plan.skipped if item not in mandates])
+    yield from _section("Skipped", [_skip(item, plan.before) for item in plan.skipped if item not in mandates])
     faults = (fault for fault in plan.faults if not plan.before.is_private(fault.path))
     yield from _section(
         "Left as it is", [f"{code(f'{f.path}:{f.line}')}: {code(f'{f.cause}. {f.remedy}')}" for f in faults]
@@ -158,9 +159,11 @@ def _what(operation: Operation) -> str:
     return " ".join(map(code, added[:4]))
 
 
-def _skip(item: Skipped) -> str:
+def _skip(item: Skipped, snapshot: Snapshot) -> str:
+    link = link_in(snapshot.document(item.where))
+    where = f"[a comment]({link})" if link else code(item.where)
     same_as = f" Same as {code(item.skip.duplicate_of)}." if item.skip.duplicate_of else ""
-    return f"`{item.skip.reason}`, in {code(item.where)}: {code(item.skip.text)}.{same_as}"
+    return f"`{item.skip.reason}`, in {where}: {code(item.skip.text)}.{same_as}"
 
 
 def _section(title: str, items: Sequence[str], lead: str = "") -> list[str]:

@@ -12,6 +12,7 @@ from memtend.adapters.store.files import write_atomically
 from memtend.adapters.store.transaction import IGNORE_EVERYTHING
 from memtend.adapters.store.workspace import SPARE_PREFIX, Workspace, find_instances, holds_instance, open_workspace
 from memtend.commands.init import vendored_action
+from memtend.commands.init.attributes import ATTRIBUTES, with_bookkeeping_marked
 from memtend.commands.init.upgrades import Target, upgraded
 from memtend.commands.init.workflows import DUTIES, Duty, misnamed_use, read_workflows
 from memtend.errors import MemtendError
@@ -60,6 +61,7 @@ def init(
     origin = named_source(source) if source else installed_source()
     _add_instance(setup, personal, minimal)
     _note_if_ignored(setup)
+    _mark_bookkeeping(setup)
     hooks = _add_hook(setup, origin)
     workflows = _add_workflows(setup, origin)
     if template.VENDORED_ACTION_FOLDER in hooks + workflows:
@@ -120,6 +122,14 @@ def _add_instance(setup: Setup, personal: bool, minimal: bool) -> None:
     is_minimal = minimal if is_new else list(workspace.folder.iterdir()) == [workspace.folder / layout.CONFIG]
     if not (personal or was_personal or is_minimal):
         setup.create(ignore_file, IGNORE_EVERYTHING)
+
+
+def _mark_bookkeeping(setup: Setup) -> None:
+    raw = setup.read(ATTRIBUTES) or b""
+    if not is_editable(raw) or (setup.workspace.git.root / ATTRIBUTES).is_symlink():
+        setup.notes.append(f"{ATTRIBUTES} is no plain UTF-8 file, so pull requests will show the bookkeeping in full.")
+    elif (marked := with_bookkeeping_marked(raw, setup.workspace.prefix)) != raw:
+        setup.writes[ATTRIBUTES] = marked
 
 
 def _note_if_ignored(setup: Setup) -> None:
