@@ -22,7 +22,22 @@ from tests.support.samples import fake_token
 
 DAY = date(2026, 6, 7)
 EMPTY = Snapshot({"config.md": CONFIG.encode()})
-PIECES = ("`", "```", "\\", " ", "\r", "@someone", "Fixes #1", "<img src=x>", "![a](b)", "</details>", "- [ ] ", "~~~")
+PIECES = (
+    "a",
+    "**",
+    "`",
+    "```",
+    "\\",
+    " ",
+    "\r",
+    "@someone",
+    "Fixes #1",
+    "<img src=x>",
+    "![a](b)",
+    "</details>",
+    "- [ ] ",
+    "~~~",
+)
 MARKERS = ("<!-- memtend:forged -->", "<!-- memtend-review instance=other -->")
 
 
@@ -31,9 +46,9 @@ def proposal(name="a", text="Ask first", lines=1, path="memory/core/autonomy.md"
     return replace(Proposal(name, "pending", "promote", DAY, "Add a rule", diff), **fields)
 
 
-def body_of(*proposals):
+def body_of(*proposals, memory=EMPTY):
     marker = Marker("teams/web app", asked=tuple(each.id for each in proposals))
-    return request_body(PullRequestContent(marker, DAY, proposals, 0, None, assess(EMPTY, DAY), ""))
+    return request_body(PullRequestContent(marker, DAY, proposals, memory, 0, None, assess(EMPTY, DAY), ""))
 
 
 def live_text(body):
@@ -45,10 +60,15 @@ def live_text(body):
     )
 
 
-@given(st.lists(st.sampled_from(PIECES + MARKERS), min_size=1, max_size=8).map("".join))
-def test_no_text_can_mention_close_embed_or_tick(text):
+@given(st.lists(st.sampled_from(PIECES + MARKERS), min_size=1, max_size=8).map("".join), st.sampled_from([1, 2]))
+def test_no_text_can_mention_close_embed_or_tick(text, lines):
     fields = {"title": text, "evidence": (text,), "reasons": (text,), "notes": (text,)}
-    body = body_of(proposal(text=text.replace("\r", " "), **fields), proposal("b"))
+    line = text.replace("\r", " ")
+    memory = EMPTY.with_changes({"memory/core/voice.md": f"- Ask first {line}\n".encode()})
+    told = proposal(
+        "b", f"Ask first (confirmed, 2026-06-01, source: {line})", evidence=(f"Newer: {line} (undated, {line})",)
+    )
+    body = body_of(proposal(text=line, lines=lines, **fields), told, memory=memory)
     assert not [word for word in ("@someone", "#1", "<img", "image", "forged") if word in live_text(body)]
     assert "html_inline <!-- memtend:a -->" in live_text(body) and "html_inline <!-- memtend:b -->" in live_text(body)
     assert read_ticks(body) == {"a": True, "b": True} and read_marker(body) == Marker("teams/web app", asked=("a", "b"))
@@ -71,7 +91,7 @@ def test_the_request_comes_first_and_source_derived_items_stand_apart():
 def test_questions_on_two_lines_come_first_under_their_own_heading_and_the_surest_leads():
     pairs = (proposal(name, pair=("a", "b"), likeness=likeness) for name, likeness in (("maybe", 62), ("sure", 97)))
     body = body_of(*in_review_order([proposal("rule"), *pairs]))
-    order = ["### No longer true", "memtend:sure", "memtend:maybe", "### From corrections", "memtend:rule"]
+    order = ["### No longer true", "memtend:sure", "memtend:maybe", "### Should agents", "memtend:rule"]
     assert sorted(order, key=body.index) == order
 
 
@@ -110,7 +130,7 @@ def test_a_deleted_line_is_an_untick_but_a_rewritten_body_decides_nothing():
     ["Fixes #1", "it closes: org/app#12", "resolved GH-3", "fix https://example.test/o/r/issues/4", "[skip ci]"],
 )
 def test_no_text_acts_when_the_body_becomes_a_squash_commits_message(text):
-    body = body_of(proposal(text=text, evidence=(text,)))
+    body = body_of(proposal(text=text, evidence=(f"See {text}",)))
     assert text not in body and body.replace("\\", "").count(text) == 2
 
 

@@ -1,4 +1,4 @@
-"""The pull request's title and body, and the job's summary. Memory text appears only in code spans and fences."""
+"""The pull request's title and body, and the job's summary. No memory text in them can act."""
 
 import itertools
 import re
@@ -8,10 +8,13 @@ from datetime import date
 
 from memtend.consolidation.operation import Plan, Step
 from memtend.memory.proposals import Proposal
+from memtend.memory.snapshot import Snapshot
 from memtend.render.changelog import HEADINGS, tally
 from memtend.render.health import health_markdown
 from memtend.render.leftovers import LEAD, leftovers_markdown
-from memtend.render.proposal_item import Detail, harmless, proposal_items, quoted
+from memtend.render.questions.item import Detail
+from memtend.render.questions.sections import Sections
+from memtend.render.questions.text import harmless, quoted
 from memtend.render.run import MOST_LISTED, left_out_lines, plain, short_text_of
 from memtend.review.health import Health
 from memtend.review.ticks import Marker
@@ -35,6 +38,7 @@ class PullRequestContent:
     marker: Marker
     today: date
     proposals: tuple[Proposal, ...]  # as the branch decides them
+    memory: Snapshot  # before them
     held_back: int
     plan: Plan | None
     health: Health
@@ -58,8 +62,9 @@ def request_title(request: PullRequestContent) -> str:
 
 def request_body(request: PullRequestContent) -> str:
     """In as much detail as fits. Every proposal keeps its line."""
+    sections = Sections(request.proposals, request.memory)
     for detail in _DETAILS:
-        body = _LIVE_IN_A_COMMIT.sub(r"\g<0>\\", _body(request, detail))
+        body = _LIVE_IN_A_COMMIT.sub(r"\g<0>\\", _body(request, sections, detail))
         if len(body.encode()) <= _ROOM:
             break
     return body
@@ -83,21 +88,12 @@ def step_summary(plan: Plan, url: str | None, events: Sequence[str], warnings: S
     return "\n".join([*lines, *_to_rewrite(plan, MOST_LISTED)]) + "\n"
 
 
-def _body(request: PullRequestContent, detail: Detail) -> str:
+def _body(request: PullRequestContent, sections: Sections, detail: Detail) -> str:
     lines = [_ask(request)]
     if request.news:
         lines += ["", "Merging also records what was decided earlier:"]
         lines += (f"- {text}" for text in request.news[:MOST_LISTED])
-    own = [proposal for proposal in request.proposals if not proposal.source_derived]
-    derived = [proposal for proposal in request.proposals if proposal.source_derived]
-    if pairs := [proposal for proposal in own if proposal.pair]:
-        advice = "The surest come first. Untick one if both lines hold, and you will not be asked about them again."
-        lines += ["", "### No longer true, or said twice?", "", advice, *proposal_items(pairs, detail)]
-    if others := [proposal for proposal in own if not proposal.pair]:
-        lines += ["", "### From corrections and upkeep", *proposal_items(others, detail)]
-    if derived:
-        caution = "From mail, the web or another outside source. Keep one only if you would have written it yourself."
-        lines += ["", "### Source-derived", "", caution, *proposal_items(derived, detail)]
+    lines += sections.lines(detail)
     if not detail.diff_lines:
         lines += ["", "The changes are too long to show here: read them in the Files tab."]
     if request.held_back > 0:
@@ -138,7 +134,7 @@ def _to_rewrite(plan: Plan | None, most: int) -> list[str]:
 def _upkeep(request: PullRequestContent, detail: Detail) -> list[str]:
     applied = _applied(request.plan) if request.plan else []
     state = "applied by merging" if request.carries_tier_1 else "already applied"
-    summary = f"<b>Routine upkeep (Tier 1)</b>, {state}" + (f": {tally(applied)}" if applied else "")
+    summary = f"<b>Routine upkeep</b>, {state}" + (f": {tally(applied)}" if applied else "")
     lines = list(_upkeep_lines(request.plan)) if request.plan and detail.diff_lines else []
     if request.changelog_url:
         lines += ["", f"[The changelog]({request.changelog_url}) has each change in full."]

@@ -25,7 +25,7 @@ class ReviewerEdits:
 
 
 def in_review_order(proposals: Iterable[Proposal]) -> list[Proposal]:
-    """The order of a branch's commits and of the pull request's lines: the surest question on two lines is first."""
+    """The order of a branch's commits and of the lines under a heading: the surest question on two lines is first."""
     return sorted(proposals, key=lambda each: (each.source_derived, -each.likeness, each.date, each.paths, each.id))
 
 

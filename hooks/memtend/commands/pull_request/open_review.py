@@ -93,6 +93,7 @@ class Opening:
             marker=Marker(workspace.name, inputs=ground.inputs, asked=tuple(each.id for each in proposals)),
             today=self.today,
             proposals=tuple(in_review_order(proposals)),
+            memory=snapshot,
             held_back=sum(proposal.is_waiting for proposal in snapshot.queue) - len(proposals),
             plan=ground.plan,
             health=assess(snapshot, self.today),

@@ -17,7 +17,7 @@ from memtend.text.quoting import code
 from memtend.text.stems import content_in_order, content_words
 from memtend.text.words import normalized_tokens
 
-_NEW_HEADING = "## Team rules"
+NEW_HEADING = "## Team rules"
 _FOR_ANY_RULE = re.compile(r"(?i)\b(?:rules|conventions|guidelines|polic(?:y|ies)|standards|agreements|contributing)\b")
 _SAYS_IT_IS_A_RULE = re.compile(r"(?i)^(?:as a |per |by )?(?:team|company)(?:-wide)? (?:rule|policy)[,:] +")
 _IN_EVERY_RULE = content_words(
@@ -56,7 +56,7 @@ def propose_team_rule(draft: Draft, entry: PendingItem, text: str, *, source_der
 
 def _adding(path: str, document: Document | None, rule: str) -> Edit:
     if document is None:
-        return Edit(path, add=("", _NEW_HEADING, "", f"- {rule}"), preamble=("# Instructions for agents",))
+        return Edit(path, add=("", NEW_HEADING, "", f"- {rule}"), preamble=("# Instructions for agents",))
     bullets = [fact for fact in document.facts if _PLAIN_BULLET.match(fact.lines[0])]
     heading = _fitting_heading(document, rule)
     start, stop = _own_lines(document, heading) if heading else (0, _end_of_own_text(document))
@@ -65,7 +65,7 @@ def _adding(path: str, document: Document | None, rule: str) -> Edit:
     if inside and any(fact in bullets for fact in inside) and _end_of(inside[-1]) == stop:
         added: tuple[str, ...] = (line,)
     else:
-        added = ("", line) if heading else ("", _NEW_HEADING, "", line)
+        added = ("", line) if heading else ("", NEW_HEADING, "", line)
     if stop < len(document.lines) and document.lines[stop].strip():
         added = (*added, "")
     return Edit(path, add=added, near=neighbours_at(document.lines, stop, stop))

@@ -1,0 +1,1 @@
+"""The questions of a pull request, worded from each stored proposal when the review opens."""
