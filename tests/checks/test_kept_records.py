@@ -205,3 +205,13 @@ def test_a_run_writes_nothing_into_a_submodule(repo, is_checked_out):
     result = repo.learn(facts=[{"claim": "A tenant is one company", "scope": "shared"}, {"claim": "Logs go to Loki"}])
     assert "submodule" in result["deferred"][0]["why"] and "Loki" in repo.steering()
     assert repo.git("ls-tree", "HEAD", "instance/memory/shared").startswith("160000")
+
+
+def test_the_sessions_of_two_branches_merge(repo):
+    repo.git("switch", "-q", "-c", "feature")
+    repo.learn("2026-06-01", summary="Moved search to Meilisearch")
+    repo.git("switch", "-q", "main")
+    repo.learn("2026-06-02", summary="Sent the logs to Loki")
+    repo.git("merge", "--no-edit", "feature")
+    assert "Meilisearch" in repo.boot() and "Loki" in repo.boot()
+    assert repo.read("memory/project/status.md").count("## Recent sessions") == 1

@@ -72,3 +72,13 @@ def test_a_git_filter_is_seen_through(repo, files):
     run_once(repo, "Postgres", "--key", "queue")
     undo(repo)
     assert repo.read(PROJECT) == OLD and repo.git("status", "--porcelain") == ""
+
+
+def test_undo_follows_a_file_that_was_renamed_since_the_run(repo):
+    repo.commit({"memory/project/project.md": "# Project\n\nAsk Ottilie before a freeze.\n"})
+    repo.learn(facts=[{"claim": "Logs go to Loki"}])
+    repo.git("mv", "instance/memory/project/project.md", "instance/memory/project/facts.md")
+    repo.commit()
+    repo.run("undo", "--yes", "--today", "2026-06-07")
+    assert "Loki" not in repo.steering() and "Loki" in repo.under("memory/archive")
+    assert "Ask Ottilie" in repo.read("memory/project/facts.md")

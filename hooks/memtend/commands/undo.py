@@ -31,6 +31,7 @@ class _RunCommit:
     """The commit that brought a run, and perhaps other work with it."""
 
     commit: str
+    prefix: str  # where the instance was then
     before: Snapshot
     after: Snapshot
     paths: list[str]  # of the memory that it changed
@@ -81,17 +82,31 @@ def _read_commit(earlier: Workspace, parent: str, workspace: Workspace, commit: 
     new = {path.removeprefix(workspace.prefix): entry for path, entry in workspace.entries_at(commit).items()}
     changed = sorted(path for path in {*old, *new} if old.get(path) != new.get(path))
     before, after = snapshot_checked_out(earlier, parent, changed), snapshot_checked_out(workspace, commit, changed)
-    return _RunCommit(commit, before, after, list(filter(layout.is_memory, changed)), entries_added(before, after))
+    paths = list(filter(layout.is_memory, changed))
+    return _RunCommit(commit, workspace.prefix, before, after, paths, entries_added(before, after))
 
 
 def _reverted(workspace: Workspace, run: _RunCommit, now: Snapshot) -> Snapshot:
     """`now` without the run's own edits."""
     try:
-        without = _without_the_run(workspace, run)
-        return merged(_with_ends_of(now, run.after, run.paths), _with_ends_of(now, without, run.paths), now, run.paths)
+        names = _names_now(workspace, run)
+        after, without = (_renamed(side, names) for side in (run.after, _without_the_run(workspace, run)))
+        paths = list(names.values())
+        return merged(_with_ends_of(now, after, paths), _with_ends_of(now, without, paths), now, paths)
     except (Overlap, MixedLines) as error:
         cause = "the run's lines are mixed with other changes to this file"
         raise MemtendError(cause, _ONE_BY_ONE, path=workspace.shown(error.path)) from None
+
+
+def _names_now(workspace: Workspace, run: _RunCommit) -> dict[str, str]:
+    """For each file that the run changed. A move to the archive or out of memory is no renaming."""
+    renames = workspace.git.renames("HEAD", run.commit)
+    names = {path: renames.get(run.prefix + path, "").removeprefix(workspace.prefix) for path in run.paths}
+    return {old: new if layout.is_memory(new) and not layout.is_history(new) else old for old, new in names.items()}
+
+
+def _renamed(snapshot: Snapshot, names: dict[str, str]) -> Snapshot:
+    return snapshot.with_changes({new: snapshot.read(old) for old, new in names.items() if new != old})
 
 
 def _without_the_run(workspace: Workspace, run: _RunCommit) -> Snapshot:

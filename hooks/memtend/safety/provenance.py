@@ -34,6 +34,7 @@ class Prose:
 class _File:
     """What a file's place and header say of all its lines."""
 
+    is_source: bool = False
     is_marked: bool = False
     cites_outside: bool = False
     imported_from: str = ""
@@ -61,6 +62,8 @@ class Provenance:
         if self.citations.reach(line.source) >= (Reach.OUTSIDE if is_persons else Reach.INDIRECT):
             return True
         file = self._file(line.path)
+        if file.is_source:
+            return True
         if line.archived and layout.is_archived(line.path):  # it left its file's header behind
             file = self._file(self._snapshot.layout.home_of(line.path))
         has_own_source = line.source not in ("", file.imported_from)
@@ -94,11 +97,23 @@ class Provenance:
     def read_header_of(self, document: Document) -> None:
         """For a caller that has the file at hand, which then is not read and kept a second time."""
         is_imported = document.body_start and SOURCE_FIELD.encode() in document.raw
+        is_source = _is_among_sources(document.path) or self._links_to_a_source(document)
         self._files[document.path] = _File(
-            is_marked=_is_among_sources(document.path) or has_marked_header(document),
+            is_source=is_source,
+            is_marked=is_source or has_marked_header(document),
             cites_outside=any(self.citations.reach(source) is Reach.OUTSIDE for source in sources_in_header(document)),
             imported_from=plain_source(document.header.text(SOURCE_FIELD)) if is_imported else "",
         )
+
+    def _links_to_a_source(self, document: Document) -> bool:
+        """A symlink is what it leads to. Its content tells, however many links lie between."""
+        return bool(document.raw) and self._snapshot.is_symlinked(document.path) and document.raw in self._unreviewed
+
+    @cached_property
+    def _unreviewed(self) -> set[bytes | None]:
+        """Captures, logs and proposals quote outside text too."""
+        paths = self._snapshot.paths
+        return {self._snapshot.read(path) for path in paths if _is_among_sources(path) or not layout.is_memory(path)}
 
     def _file(self, path: str) -> _File:
         if path not in self._files:

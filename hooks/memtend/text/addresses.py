@@ -6,6 +6,8 @@ _START = r"(?<![\w./\\@-])"
 _HOST = r"(?:[a-z0-9][a-z0-9-]{0,62}+\.){1,8}"
 # No file's name ends in one of these, so they need no path after them.
 _PLAIN_ENDINGS = "com|org|net|edu|gov"
+# Nor do these, after two labels. After one, it may be a product: `socket.io`.
+_COMMON_ENDINGS = "io|ai|co|de|uk|fr|nl|eu|jp|cn|ru"
 # Any other ending counts before a slash only: `main.rs` is a file, and `docs.rs/serde` is a page. Two letters are a
 # country, except where folders are named after a library, as in `next.js/app`.
 _ENDINGS = (
@@ -13,8 +15,8 @@ _ENDINGS = (
     "|app|biz|blog|cloud|dev|example|info|news|online|page|site|social|tech|test|wiki|xyz"
 )
 _ADDRESS = (
-    r"(?i:\b[a-z][a-z0-9+.-]{1,20}://|\bwww\.|\bmailto:)"
-    rf"|{_START}{_HOST}(?:{_PLAIN_ENDINGS})(?![\w-]|\.\w)"
+    r"(?i:\b[a-z][a-z0-9+.-]{1,20}://|\bwww\.|\bmailto:|^//\w)"
+    rf"|{_START}{_HOST}(?:{_PLAIN_ENDINGS}|[a-z0-9-]{{1,63}}\.(?:{_COMMON_ENDINGS}))(?![\w-]|\.\w)"
     rf"|{_START}(?:{_HOST}(?:{_ENDINGS})|\d{{1,3}}(?:\.\d{{1,3}}){{3}})(?::\d{{2,5}})?/"
     rf"|^<?(?:(?i:{_HOST})(?:{_PLAIN_ENDINGS})|{_HOST}(?:io|dev))(?:[/>]|$)"  # but not `Dockerfile.dev`
 )

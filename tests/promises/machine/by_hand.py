@@ -1,5 +1,6 @@
 """Moves: what people do with an editor and git. Any of it is committed if the hook lets it, and dropped if not."""
 
+import re
 from contextlib import contextmanager
 
 from hypothesis import strategies as st
@@ -214,7 +215,7 @@ class ByHand(Commands):
 
     def work_and_run(self, fact):
         self.add_a_fact(f"The {self.new_name('tray')} is emptied by hand")
-        self.write_capture(facts=[fact], loops={"opened": [f"Order {self.new_name('toner')}"]})
+        self.write_capture(facts=[fact], summary=self.new_name("Day"), loops={"opened": [self.new_name("Order")]})
         self.consolidate(killed_in=None)
 
     def merge(self, branch, taken):
@@ -222,7 +223,7 @@ class ByHand(Commands):
         options = ["--squash", "-Xours"] if taken == "--squash" else ["--no-ff", *([] if is_by_file else [taken])]
         self.repo.sh("git", "merge", "--no-commit", *options, branch, ok=(0, 1))
         conflicts = self.repo.git("diff", "--name-only", "--diff-filter=U").splitlines()
-        assert not [path for path in conflicts if "/log/" in path or "/state/" in path], f"it merges: {conflicts}"
+        assert not re.search("/log/|/state/|/sessions/|/status", str(conflicts)), f"bookkeeping merges: {conflicts}"
         for path in conflicts:
             self.repo.sh("git", "checkout", taken if is_by_file else "--ours", "--", path, ok=(0, 1))
         has_merged = self.commit_if_it_passes()
@@ -241,5 +242,5 @@ class ByHand(Commands):
                 self.allow_lost_prose_and_captures()
                 self.agents_own = self.outside_the_block()
                 if "/proposals/" in touched:  # an approval goes back with its edit
-                    self.core = self.repo.under("memory/core")
+                    self.core, self.known = self.repo.under("memory/core"), self.fact_texts()
                     self.decided -= {name for name in self.decided if name in touched}

@@ -11,7 +11,7 @@ from unittest import mock
 from hypothesis.stateful import RuleBasedStateMachine, invariant
 
 from memtend.memory.document import Document
-from tests.support.repo import WEEK, Repo
+from tests.support.repo import STEERING, WEEK, Repo
 from tests.support.samples import capture, fake_token
 
 PROJECT = "memory/project/project.md"
@@ -107,12 +107,13 @@ class Team(RuleBasedStateMachine):
 
     @invariant()
     def outside_text_stays_outside(self):
-        steering = self.repo.steering() + self.repo.read(AGENTS)
+        paths = (path for scope in STEERING for path in (self.repo.instance / "memory" / scope).rglob("*.md"))
+        steering = "".join(path.read_text("utf-8") for path in paths if not path.is_symlink()) + self.repo.read(AGENTS)
         assert self.outside_is_approved or "ebra" not in steering, "3: no outside text is in a steering file"
 
     @invariant()
     def boot_gives_what_was_approved(self):
-        given = self.memtend("boot", "--query", "zebra walrus acme Kim Mara").stdout
+        given = self.memtend("boot", "--query", "zebra walrus acme Kim Mara", "--skill", "work").stdout
         self.assert_has_the_approved_core(given)
         assert self.outside_is_approved or "ebra" not in given, f"3: boot gives no outside text:\n{given}"
 

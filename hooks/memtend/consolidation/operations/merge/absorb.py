@@ -12,6 +12,7 @@ from memtend.memory.facts.fact import Fact
 from memtend.memory.facts.reader import BULLET
 from memtend.memory.restamp import nested_lines, replace_fact_edit, superseded_lines, with_fields, with_suffix
 from memtend.memory.sourcing import SOURCE_FIELDS
+from memtend.safety.outside_texts import prose_of
 from memtend.safety.provenance import Prose, Provenance
 from memtend.text.names import stem_of
 
@@ -19,10 +20,13 @@ _NOTES = "Notes"
 
 
 def absorb_edits(kept: Document, gone: Document, today: date, provenance: Provenance) -> list[Edit]:
-    """A header that says its file is from outside does not move, so each fact that it covered gets its own mark."""
+    """A header that says its file is from outside does not move, so each fact that it covered gets its own mark.
+
+    Prose and header values cannot carry one, so they stay in the file's archived copy.
+    """
     is_outside = provenance.is_source_derived(Prose(gone.path))
     gone = _with_marks(gone, provenance, today) if is_outside else gone
-    edits = list(header_edits(kept, gone, left_behind=SOURCE_FIELDS if is_outside else ()))
+    edits = list(header_edits(kept, gone, left_behind=(*SOURCE_FIELDS, "description") if is_outside else ()))
     rewritten: dict[Fact, tuple[str, ...]] = {
         fact: ()
         for fact in gone.facts
@@ -35,7 +39,7 @@ def absorb_edits(kept: Document, gone: Document, today: date, provenance: Proven
         else:
             rewritten[older] = stamped
     edits += (Edit(kept.path, title, add=lines) for title, lines in _sections(gone, rewritten, facts_section(kept)))
-    if values := lost_values(kept, gone):
+    if not is_outside and (values := lost_values(kept, gone)):
         edits.append(
             Edit(kept.path, _NOTES, add=("", f"The merged file {stem_of(gone.path)} had {'; '.join(values)}."))
         )
@@ -50,6 +54,8 @@ def _with_marks(document: Document, provenance: Provenance, today: date) -> Docu
             bracket = f" (observed, {document.header.date('date') or today}, source_derived: true)"
             marked = with_suffix(fact.lines, bracket) if fact.is_live else fact.lines
         lines[fact.line - 1 : fact.line - 1 + len(fact.lines)] = marked
+    prose = {number for number, line in prose_of(document).items() if not line.startswith("#")}
+    lines = [line for number, line in enumerate(lines, 1) if number not in prose]
     return Document(document.path, "\n".join(lines).encode())
 
 

@@ -103,7 +103,7 @@ def _joining(draft: Draft, operation: Operation, kept: Document, gone: Document,
 def _concerns(kept: Document, gone: Document, provenance: Provenance) -> Iterator[str]:
     is_kept_outside, is_gone_outside = (provenance.is_source_derived(Prose(each.path)) for each in (kept, gone))
     if is_gone_outside and not is_kept_outside and any(map(sentences_in, prose_of(gone).values())):
-        yield "Source-derived prose would move to a file that is not marked, where an agent can be given it."
+        yield "Its source-derived prose would be kept in the archive only."
     if is_kept_outside and not is_gone_outside:
         yield "Your own lines would move to a file that is source-derived, and `boot` would leave them out."
     if key_clashes(kept, gone):
