@@ -1,8 +1,9 @@
 """Takes in what a capture records rather than states: summaries, loops and commitments."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import replace
-from operator import attrgetter
+from itertools import islice
 
 from memtend.capture.guards import skip
 from memtend.capture.skips import Reason
@@ -92,12 +93,18 @@ def _open_row(draft: Draft, loop: Loop) -> Row | None:
 def _open_rows_like(draft: Draft, path: str, subject: str) -> list[Row]:
     """Only a row that has all of these words, or no others, is worth comparing."""
     rows = read_state(draft.snapshot.document(path)).rows
-    known, by_words = draft.row_subjects
-    for new in set(map(attrgetter("subject"), rows)) - known:
-        known.add(new)
-        by_words.add(content_words(_without_trimmings(new)), new)
+    tables_read, by_words = draft.row_subjects
+    if path not in tables_read:
+        tables_read.add(path)
+        _note_subjects(draft, rows)
     alike = set(by_words.nested_with(content_words(_without_trimmings(subject))))
     return [row for row in rows if row.subject in alike and not row.is_finished] if alike else []
+
+
+def _note_subjects(draft: Draft, rows: Iterable[Row]) -> None:
+    _, by_words = draft.row_subjects
+    for row in rows:
+        by_words.add(content_words(_without_trimmings(row.subject)), row.subject)
 
 
 def _without_trimmings(subject: str) -> str:
@@ -107,9 +114,10 @@ def _without_trimmings(subject: str) -> str:
 
 
 def _add_row(draft: Draft, entry: PendingItem, path: str, noun: str, cells: dict[str, str]) -> None:
-    draft.submit(
-        _adding(entry, f"Add a {noun} to {code(path)}", add_row_edit(path, draft.snapshot.document(path), cells))
-    )
+    edit = add_row_edit(path, draft.snapshot.document(path), cells)
+    draft.submit(_adding(entry, f"Add a {noun} to {code(path)}", edit))
+    rows = read_state(draft.snapshot.document(path)).rows
+    _note_subjects(draft, islice((row for row in reversed(rows) if row.lines[0] == edit.add[-1]), 1))
 
 
 def _adding(entry: PendingItem, title: str, edit: Edit) -> Operation:
