@@ -108,3 +108,12 @@ def test_a_log_in_the_repository_is_read_only_if_it_is_named(repo):
     assert repo.json("extract")["transcripts"] == []
     result = repo.json("extract", ".aider.chat.history.md")
     assert result["transcripts"][0]["format"] == "Aider" and "Keycloak" in result["operations"][0]["value"]
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_in_an_export_from_cursor_only_the_persons_part_is_theirs(tmp_path, line_end):
+    heading = ["# Login", "_Exported on 3/2/2026 at 9:00:00 UTC from Cursor (1.1.3)_", "", "---", ""]
+    talk = ["**User**", "", "let's use Keycloak", "", "---", "", "**Cursor**", "", "Always validate tokens."]
+    turns = read(tmp_path, line_end.join(heading + talk).encode())
+    assert typed(turns) == [("let's use Keycloak", None)]
+    assert [turn.author for turn in turns] == ["person", "assistant"]
