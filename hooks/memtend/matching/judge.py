@@ -14,7 +14,10 @@ from memtend.matching.wording import wording_of
 Pair = tuple[str, str]  # an older text and a newer one
 
 WORTH_ASKING = 0.6
+# What was just said is more often an update than a line that has long stood beside another, so less will do.
+_WORTH_ASKING_OF_NEWS = {"words": 0.5, "vectors": 0.4}
 _WORTH_AN_OPINION = 0.04
+_SHARE_OF_VECTORS = 0.7  # the two fits err on different pairs, so their mean is better than either
 _CANDIDATES = 4
 _LEAST_CLOSENESS = 0.1
 _MODEL_ODDS = 3.6  # enough to overturn the words unless they are all but sure
@@ -34,7 +37,7 @@ class Opinion:
 class Match:
     old: str
     new: str
-    score: float  # from WORTH_ASKING to 1
+    score: float  # a probability
     grounds: tuple[str, ...] = ()  # sentences for the reviewer, from the judges other than words
     older_holds: bool = False  # the repository bears out the older line, so the newer is the one to doubt
 
@@ -46,12 +49,19 @@ class Judge:
         self._opinions = opinions or {}
         self.open_pairs: dict[Pair, float] = {}  # each with its score by words alone
 
-    def matches(self, new: str, nearby: Nearby, is_eligible: Callable[[str], bool] = lambda _: True) -> list[Match]:
+    def matches(
+        self, new: str, nearby: Nearby, is_eligible: Callable[[str], bool] = lambda _: True, *, is_news: bool = False
+    ) -> list[Match]:
         """The surest first. Lines that are not eligible still show which words are common, and what is a list."""
         if adds_to(new):
             return []
         judged = (self._judged(old, new, signs) for old, signs in candidates(new, nearby, is_eligible))
-        return sorted((match for match in judged if match.score >= WORTH_ASKING), key=lambda match: -match.score)
+        likely = (match for match in judged if match.score >= self._bar(match, is_news=is_news))
+        return sorted(likely, key=lambda match: -match.score)
+
+    def _bar(self, match: Match, *, is_news: bool) -> float:
+        has_vectors = self._opinions.get((match.old, match.new), Opinion()).cosine is not None
+        return _WORTH_ASKING_OF_NEWS["vectors" if has_vectors else "words"] if is_news else WORTH_ASKING
 
     def _judged(self, old: str, new: str, signs: Signs) -> Match:
         odds = log_odds(signs)
@@ -60,7 +70,7 @@ class Judge:
         opinion = self._opinions.get((old, new), Opinion())
         grounds = []
         if opinion.cosine is not None:
-            odds = log_odds(signs, opinion.cosine)
+            odds += _SHARE_OF_VECTORS * (log_odds(signs, opinion.cosine) - odds)
         if opinion.model_agrees is not None:
             odds += _MODEL_ODDS if opinion.model_agrees else -_MODEL_ODDS
             grounds.append(f"A model thinks that {'one line is enough' if opinion.model_agrees else 'both hold'}.")

@@ -73,11 +73,11 @@ def replaced_among(group: FactGroup, new: Fact, clues: Clues, judge: Judge) -> d
     def rivals(text: str) -> list[Fact]:
         return [old for old in group.live_worded(text) if _can_replace(new, old)]
 
-    is_news = clues.corrects or wording_of(new.text).tells_of_change
+    tells_of_change = clues.corrects or wording_of(new.text).tells_of_change
     replaced = {}
-    for match in judge.matches(group.plain(new.text), group.nearby, lambda text: bool(rivals(text))):
+    for match in judge.matches(group.plain(new.text), group.nearby, lambda text: bool(rivals(text)), is_news=True):
         for old in rivals(match.old):
-            if is_news or old.date is None or old.date != new.date or match.score >= _SURE_OF_ONE_DAY:
+            if tells_of_change or old.date is None or old.date != new.date or match.score >= _SURE_OF_ONE_DAY:
                 replaced[old] = Verdict(Relation.REPLACES, match=match)
     return replaced
 

@@ -35,13 +35,19 @@ class Pair:
 
 
 def everyday_pairs():
-    lines = (HERE / "everyday.txt").read_text(encoding="utf-8").splitlines()
-    rows = [line.split(" | ") for line in lines if not line.startswith("#")]
+    """Every fifth row of everyday.txt is left out here: the judge's cut-offs were chosen on those."""
+    fitted = [row for number, row in enumerate(rows_of("everyday.txt")) if number % 5]
     pairs = []
-    for number, (old, *news) in enumerate(rows):
-        for column, new in enumerate(news):
-            pairs.append(Pair(old, new, COLUMNS[column], number % 5 == 0, is_remark=column == 3))
+    for rows, is_held_out in ((fitted, False), (rows_of("everyday_held_out.txt"), True)):
+        for old, *news in rows:
+            for column, new in enumerate(news):
+                pairs.append(Pair(old, new, COLUMNS[column], is_held_out, is_remark=column == 3))
     return pairs
+
+
+def rows_of(name):
+    lines = (HERE / name).read_text(encoding="utf-8").splitlines()
+    return [line.split(" | ") for line in lines if not line.startswith("#")]
 
 
 def world_pairs():
