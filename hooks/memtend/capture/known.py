@@ -6,9 +6,10 @@ from datetime import date
 
 from memtend.capture.instructions import Instructions
 from memtend.matching.index import FactGroup, FactIndex
-from memtend.matching.lookup import look_up
+from memtend.matching.lookup import look_up, stored_key, the_one_named
 from memtend.matching.sameness import same_fact
 from memtend.memory import archive, layout
+from memtend.memory.captures.capture import Capture
 from memtend.memory.captures.items import CapturedFact, Item, TypedOperation
 from memtend.memory.captures.lineage import Lineage
 from memtend.memory.captures.reader import read_captures
@@ -21,7 +22,7 @@ from memtend.memory.path_scope import scoped_path
 from memtend.memory.snapshot import Snapshot
 from memtend.safety.provenance import Provenance
 from memtend.text.dates import date_in
-from memtend.text.names import fold_key, slug, stem_of
+from memtend.text.names import slug, stem_of
 from memtend.text.stems import content_words
 
 PROJECT = "project"
@@ -80,11 +81,14 @@ class Known:
         self._about_entities: list[tuple[Item, str]] = []
         for document in snapshot.documents_in("core", "project", "shared", "procedural", "agents", "user"):
             self._around(document.path)
-        for item, agent in _pending(snapshot) if with_pending else ():
+        self._captures: dict[str, Capture] = {}  # of the facts that wait, by their text
+        for item, capture in _pending(snapshot) if with_pending else ():
+            if isinstance(item, CapturedFact | TypedOperation) and not self._provenance.of_item(item, capture):
+                self._captures[item.claim if isinstance(item, CapturedFact) else item.value] = capture
             if isinstance(item, CapturedFact) and item.entity:
-                self._about_entities.append((item, agent))
+                self._about_entities.append((item, capture.agent))
             else:
-                self.learn(item, agent)
+                self.learn(item, capture.agent)
 
     def entries(self) -> list[KnownFact]:
         return [self._entry(fact) for fact in self._index.loaded_facts() if not layout.is_archived(fact.path)]
@@ -99,6 +103,16 @@ class Known:
             return None
         fact = Fact(text, item.key, item.origin, source_derived=item.source_derived, path=path, lines=(item.key, text))
         return KnownFact(fact, item.source_derived)
+
+    def beside(self, new: CapturedFact, agent: str) -> list[KnownFact]:
+        """The lines that it could name, past ones too. One that waits has its capture's place, or is from outside."""
+        entries = []
+        for fact in self._index.beside(self._path_for(new, agent), self._snapshot):
+            if fact.line or not fact.is_live:
+                entries.append(self._entry(fact))
+            elif capture := self._captures.get(fact.text):
+                entries.append(KnownFact(replace(fact, path=capture.path, line=capture.line), False))
+        return entries
 
     def twin_of(self, new: KnownFact) -> KnownFact | None:
         """The most trusted entry that says the same."""
@@ -146,6 +160,8 @@ class Known:
                 forgotten = replace(entry.fact, struck=True, archive_reason=archive.FORGOTTEN)
                 self._around(self._snapshot.layout.archive_of(entry.fact.path)).add(forgotten)
         elif new := self.entry_for(item, agent):
+            if isinstance(item, CapturedFact) and item.supersedes:
+                self._remove_named(item.supersedes, new)
             twin = self.twin_of(new)
             if twin and twin.trust >= new.trust:
                 return
@@ -153,6 +169,12 @@ class Known:
                 if entry.trust <= new.trust:
                     self._remove(entry)
             self._around(new.fact.path).add(new.fact)
+
+    def _remove_named(self, name: str, new: KnownFact) -> None:
+        old = the_one_named(name, new.fact, self._index.beside(new.fact.path, self._snapshot))
+        if old and self._entry(old).trust <= new.trust and layout.scope_of(old.path) != "core":
+            self._remove(self._entry(old))
+            self._around(old.path).add(replace(old, struck=True))
 
     def _learn_about_entities(self) -> None:
         """Put off until needed, as a name that matches no file has every header searched for an alias."""
@@ -184,7 +206,7 @@ class Known:
     def _matching(self, query: str) -> list[KnownFact]:
         entries = self.entries()
         key, separator, text = query.partition(" :: ")
-        folded = fold_key(key)
+        folded = stored_key(key, (entry.fact for entry in entries))
         keyed = [entry for entry in entries if folded and entry.fact.key == folded]
         if separator:
             return [entry for entry in keyed if same_fact(entry.text, text)]
@@ -197,7 +219,7 @@ class Known:
         self._around(entry.fact.path).remove(entry.fact.path, entry.fact.lines)
 
 
-def _pending(snapshot: Snapshot) -> Iterator[tuple[Item, str]]:
+def _pending(snapshot: Snapshot) -> Iterator[tuple[Item, Capture]]:
     ledger = read_ledger(snapshot)
     changelogs = [] if ledger.exists else snapshot.paths_under(layout.MAINTENANCE)
     done_before = max(filter(None, map(date_in, changelogs)), default=date.min)
@@ -207,4 +229,4 @@ def _pending(snapshot: Snapshot) -> Iterator[tuple[Item, str]]:
             continue
         for each in lineage.items(read_captures(document).captures):
             if each.digest not in ledger.done and (each.capture.date or date.max) >= done_before:
-                yield each.item, each.capture.agent
+                yield each.item, each.capture

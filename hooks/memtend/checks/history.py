@@ -12,6 +12,7 @@ from memtend.memory import layout
 from memtend.memory.erasures import line_key
 from memtend.memory.facts.fact import Fact
 from memtend.text.lines import digest
+from memtend.text.names import unsigned_key
 
 
 def check_nothing_lost(
@@ -48,7 +49,7 @@ def _erased(change: Change, fact: Fact) -> Finding:
     message = f'a fact of {fact.date} is gone and not archived: "{shortened(fact.statement)}"'
     remedy = "Put it back, and retire it with `; valid_until: DATE` or `memtend forget`."
     line = change.nearest_line(fact.path, fact.line)
-    mark = " ".join([digest(str(fact.date), fact.key), *map(line_key, fact.lines)])
+    mark = " ".join([digest(str(fact.date), unsigned_key(fact.key)), *map(line_key, fact.lines)])
     return Finding("policy/fact-erased", "error", fact.path, line, message, f"{remedy} {ERASE}", mark)
 
 

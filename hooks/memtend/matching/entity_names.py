@@ -26,8 +26,8 @@ def is_person(path: str) -> bool:
 def name_words(name: str, *, is_person: bool = False) -> Words:
     """Without case, accents, punctuation, a form of address or a company suffix."""
     plain = without_accents(name.lower()).translate(_LETTERS).replace("&", " and ")
-    # A dot between digits is kept, as 1.10 and 11.0 are different versions.
-    words = slug(re.sub(r"(?<=\d)[.-](?=\d)", "v", plain).replace(".", "")).split("-")
+    # A break between digits is kept, as 1.10 and 11.0 are different versions. A title may have a space for the dot.
+    words = slug(re.sub(r"(?<=\d)[\W_]+(?=\d)", "v", plain).replace(".", "")).split("-")
     while not is_person and len(words) > 1 and words[-1] in (*_COMPANY_SUFFIXES, "and"):
         words.pop()
     while len(words) > 2 and words[0] in _FORMS_OF_ADDRESS:

@@ -40,6 +40,10 @@ class FactGroup:
         self._word_sets: dict[_WordsOf, WordSets[int]] = {}
 
     @property
+    def all(self) -> list[Fact]:
+        return list(self._facts.values())
+
+    @property
     def live(self) -> list[Fact]:
         return [fact for fact in self._facts.values() if fact.is_live]
 
@@ -138,6 +142,12 @@ class FactIndex:
             documents = snapshot.documents_at(other for other in paths if self._name(other) == name)
             self._loaded[name] = FactGroup(name, (fact for document in documents for fact in document.facts))
         return self._loaded[name]
+
+    def beside(self, path: str, snapshot: Snapshot) -> list[Fact]:
+        """What a fact for this path may name: its group's facts, then those that all agents load. Past ones too."""
+        paths = [path, self._base.layout.path("project", "project.md"), *self._loaded_with_project]
+        by_group = {self._name(each): each for each in paths}
+        return [fact for each in by_group.values() for fact in self.around(each, snapshot).all]
 
     def restated_by(self, new: Fact, snapshot: Snapshot) -> list[Fact]:
         """The live facts that the new one only repeats. A new value for a key is news, whoever else says it."""

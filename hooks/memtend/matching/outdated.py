@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 from memtend.matching.contrast import label_of
 from memtend.matching.index import FactGroup
-from memtend.matching.lookup import matching
+from memtend.matching.lookup import named_by
 from memtend.matching.mistake import Mistake
 from memtend.matching.sameness import mentions, same_fact
-from memtend.matching.topic import adds_to, denies, gives_value_for, is_aside
+from memtend.matching.topic import adds_to, denies, gives_value_for, is_aside, replaced_words
 from memtend.memory import layout
 from memtend.memory.facts.fact import Fact
-from memtend.text.names import fold_key
+from memtend.text.names import fold_key, unsigned_key
 from memtend.text.stems import content_words, is_negative
 
 _MOST_DOUBTFUL = 5
@@ -37,7 +37,7 @@ class Outdated:
 def find_outdated(new: Fact, clues: Clues, group: FactGroup) -> Outdated:
     if named := _by_key(new, group) or _by_name(clues.supersedes, group):
         return _one_of([fact for fact in named if not same_fact(fact.statement, new.statement)])
-    if found := _by_wrong_value(new, clues, group):
+    if found := _by_unsigned_key(new, group) or _by_wrong_value(new, clues, group):
         return found
     if adds_to(new.text):
         return Outdated()
@@ -49,11 +49,19 @@ def _by_key(new: Fact, group: FactGroup) -> list[Fact]:
     return [fact for fact in facts if fact.path == new.path] or facts
 
 
+def _by_unsigned_key(new: Fact, group: FactGroup) -> Outdated | None:
+    """The first release stored `c++_std` as `c_std`, which may also be C's own key. The two texts must tell which."""
+    stored = group.live_with_key(unsigned_key(new.key))
+    if not stored:
+        return None
+    signed = [word for word in new.key.split("_") if word != unsigned_key(word)]
+    old = stored[0].text
+    is_its_own = all(word in old.lower() for word in signed) or bool(replaced_words(old, new.text))
+    return _one_of(stored) if is_its_own else _doubtful(stored)
+
+
 def _by_name(name: str, group: FactGroup) -> list[Fact]:
-    if not name:
-        return []
-    matches = matching(name, group.live)
-    return matches.exact or [fact for fact in matches.partial if mentions(fact.text, name)]
+    return named_by(name, group.all) if name else []
 
 
 def _by_wrong_value(new: Fact, clues: Clues, group: FactGroup) -> Outdated | None:

@@ -35,13 +35,13 @@ def supersede(draft: Draft, claim: Claim, old: Fact) -> Submission:
     if not old.is_readable:
         why = f"the line that it replaces, {code(f'{old.path}:{old.line}')}, must be mended first"
         return draft.defer(claim.operation("supersede", title, [replace_fact_edit(old)], old), why)
-    if _is_overtaken(new, old):
+    if is_overtaken(new, old):
         return _file_as_history(draft, claim, new, old)
     if claim.keeps_its_place and new.path != old.path:
-        edits = [replace_fact_edit(old, *_stamped(draft, old, new)), fact_edit(new)]
+        edits = [stamp_edit(draft, old, new), fact_edit(new)]
     else:
         edits = [succession(draft, old, new)]
-    concerns = (*claim.concerns, *_concerns(draft, new, old))
+    concerns = (*claim.concerns, *trust_concerns(draft, new, old))
     if concerns or not new.source_derived:
         edits += header_following(draft, claim, old)
     return draft.submit(replace(claim.operation("supersede", title, edits, old), concerns=concerns))
@@ -61,7 +61,7 @@ def propose_retiring(draft: Draft, claim: Claim, old: Fact, match: Match | None 
         operation = Operation(
             "supersede",
             title,
-            (replace_fact_edit(doubted, *_stamped(draft, doubted, new)),),
+            (stamp_edit(draft, doubted, new),),
             subject=(subject_of(old), subject_of(new)),
             evidence=(f"Older: {with_origin(old)}", f"Newer: {with_origin(new)}", *claim.evidence),
             concerns=(concern,),
@@ -142,6 +142,10 @@ def succession(draft: Draft, old: Fact, new: Fact) -> Edit:
     )
 
 
+def stamp_edit(draft: Draft, old: Fact, new: Fact) -> Edit:
+    return replace_fact_edit(old, *_stamped(draft, old, new))
+
+
 def _stamped(draft: Draft, old: Fact, new: Fact) -> tuple[str, ...]:
     """With the new fact's date, not today's, or a late run would make `recall --as-of` give the old value."""
     return superseded_lines(old, new.date or draft.today)
@@ -163,7 +167,7 @@ def _worded(claim: Claim, old: Fact) -> Fact:
     return replace(claim.fact, text=text, key=claim.fact.key or old.key)
 
 
-def _is_overtaken(new: Fact, old: Fact) -> bool:
+def is_overtaken(new: Fact, old: Fact) -> bool:
     """A restatement since then counts only if the live fact is trusted at least as much."""
     since = old.touched if old.trust >= new.trust else old.date
     return bool(new.date and since and new.date < since)
@@ -181,7 +185,7 @@ def _file_as_history(draft: Draft, claim: Claim, new: Fact, old: Fact) -> Submis
     )
 
 
-def _concerns(draft: Draft, new: Fact, old: Fact) -> tuple[str, ...]:
+def trust_concerns(draft: Draft, new: Fact, old: Fact) -> tuple[str, ...]:
     document = draft.base.document(old.path)
     if old.origin is None and document and document.header.text("origin").lower() == "confirmed":
         old = replace(old, origin="confirmed")

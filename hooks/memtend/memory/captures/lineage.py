@@ -17,6 +17,7 @@ from memtend.memory.ledger import Ledger, capture_name
 from memtend.memory.snapshot import Snapshot
 from memtend.text.dates import date_in
 from memtend.text.lines import digest
+from memtend.text.names import unsigned_key
 
 SECRET = "secret"  # the ledger's mark for a capture that held one
 
@@ -64,6 +65,10 @@ class Lineage:
         own = digest(capture_name(capture.path), *content)
         if self._is_known(own):
             return TracedItem(capture, item, own)
+        if (key := getattr(item, "key", "")) and key != unsigned_key(key):
+            first_release = self._trace(capture, item.model_copy(update={"key": unsigned_key(key)})).digest
+            if self._is_known(first_release):
+                return TracedItem(capture, item, first_release)
         for name in self._former_names(capture):
             earlier = digest(name, *content)
             # A folded file has not moved here, so the same words in another file are a repeat.
