@@ -89,6 +89,20 @@ def from_a_source(folder, wheels):
         log = runner.on_pull_request("check", ok=(1,))
         assert "secret/" in log and fake_token() not in log
 
+        # In a merge queue, only what the queue would bring counts.
+        queue = scheduled.branch()
+        leaked = queue.git("rev-parse", "HEAD")
+        queue.commit({"memory/core/voice.md": "- Never ask\n"})
+        group = {"base_sha": leaked, "head_sha": queue.git("rev-parse", "HEAD")}
+        log = runner.on("merge_group", "check", queue, {"merge_group": group}, ok=(1,))
+        assert "voice.md:1: policy/core-unapproved" in log and "secret/" not in log
+
+        # A push to the base starts the sync, since a review that conflicts starts nothing.
+        push(scheduled.branch(), {"memory/project/deploy.md": "- Deploy by hand\n"})
+        scheduled.tick("production migration")
+        runner.on("push", "sync", scheduled.clone(), {"ref": "refs/heads/main"})
+        assert "production migration" in scheduled.diff()
+
 
 if __name__ == "__main__":
     story = {"readme": from_the_readme, "source": from_a_source}[sys.argv[1]]

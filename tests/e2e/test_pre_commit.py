@@ -1,6 +1,9 @@
 """The hooks as users get them: installed by pre-commit from this repository's .pre-commit-hooks.yaml."""
 
 import shutil
+import subprocess
+import sys
+import tomllib
 
 import pytest
 import yaml
@@ -99,3 +102,20 @@ def test_each_single_hook_runs_its_own_check(repo, source):
     reports = refusal(repo, "git", "commit", "-am", "Everything wrong").split("- hook id: memory-")[1:]
     families = ["secret", "budget", "schema", "policy", "stale"]
     assert [[name for name in families if f" {name}/" in report] for report in reports] == [[name] for name in families]
+
+
+@pytest.mark.parametrize(
+    ("platform", "python"),
+    [
+        ("x86_64-unknown-linux-musl", "3.11"),
+        ("aarch64-unknown-linux-musl", "3.13"),
+        ("aarch64-pc-windows-msvc", "3.12"),
+        ("x86_64-unknown-linux-gnu", "3.15"),
+    ],
+)
+def test_the_hook_installs_from_wheels_alone(platform, python):
+    needed = tomllib.loads((PROJECT_ROOT / "pyproject.toml").read_text("utf-8"))["project"]["dependencies"]
+    command = [require("uv"), "pip", "compile", "-", "--only-binary=:all:", f"--python={sys.executable}"]
+    command += [f"--python-platform={platform}", f"--python-version={python}"]
+    done = subprocess.run(command, input="\n".join(needed), capture_output=True, encoding="utf-8")
+    assert done.returncode == 0, done.stderr

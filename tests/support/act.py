@@ -62,6 +62,11 @@ class Runner:
         event.write_text(json.dumps({"action": "edited", "pull_request": pull}), encoding="utf-8")
         return self.act(kind, "pull_request", clone, "--eventpath", str(event), *arguments, ok=ok)
 
+    def on(self, event_name, kind, clone, payload, ok=(0,)):
+        event = self.folder / "event.json"
+        event.write_text(json.dumps(payload), encoding="utf-8")
+        return self.act(kind, event_name, clone, "--eventpath", str(event), ok=ok)
+
 
 def require_loopback_only():
     links = subprocess.run(["ip", "-o", "link", "show", "up"], capture_output=True, encoding="utf-8", check=True)

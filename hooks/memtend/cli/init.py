@@ -52,6 +52,7 @@ def _list_next_steps(setup: Setup) -> None:
     if identity in setup.writes:
         say(f"  Say who the agents work for in {identity}.")
     say("  pre-commit install       check memory on every commit")
+    say("                           (on merges and pushes: again, with -t pre-merge-commit -t pre-push)")
     say("  commit and push          the workflows run from the default branch")
     say("  memtend connect claude   let an agent read and add to it (or codex, gemini, cursor)")
     say("  memtend doctor           see what is still missing")
