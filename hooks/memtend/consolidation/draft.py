@@ -105,6 +105,15 @@ class Draft:
         current = (step.operation.edits for step in self._proposed.values() if step.operation.op == op)
         return {edit.path for edits in (*earlier, *current) for edit in edits if edit.deletes or edit is edits[0]}
 
+    def lines_held(self, apart_from: OperationKind | None = None) -> set[tuple[str, str]]:
+        """The lines that a proposal would change, each with its path. Two that changed one could not both pass."""
+        earlier = [each.edits for each in self.earlier.values() if each.is_waiting and each.op != apart_from]
+        current = [step.operation.edits for step in self._proposed.values()]
+        edits = [edit for each in (*earlier, *current) for edit in each]
+        deleted = self.snapshot.documents_at(edit.path for edit in edits if edit.deletes)
+        held = {(edit.path, line) for edit in edits for line in edit.remove if line not in edit.add}
+        return held | {(document.path, line) for document in deleted for line in document.lines}
+
     def submit(self, operation: Operation) -> Submission:
         reasons = self.reasons_for(operation)
         if outcome := self._known_outcome(operation, is_tier_two=bool(reasons)):

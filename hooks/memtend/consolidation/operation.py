@@ -7,6 +7,7 @@ from typing import Literal
 
 from memtend.capture.advice import Advice
 from memtend.capture.skips import Skip
+from memtend.consolidation.ages import AgeOf, no_history
 from memtend.consolidation.stale_lines import Leftover, StaleLine
 from memtend.matching.judge import Opinion, Pair
 from memtend.memory.edit import Edit
@@ -90,6 +91,7 @@ class Inputs:
     stale: tuple[StaleLine, ...] = ()
     has_history: bool = False  # whether `stale` is all that there is to find
     opinions: Mapping[Pair, Opinion] = field(default_factory=dict)  # on the `open_pairs` of an earlier plan
+    age_of: AgeOf = no_history
 
 
 @dataclass(frozen=True, slots=True)

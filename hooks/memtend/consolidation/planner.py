@@ -13,6 +13,7 @@ from memtend.consolidation.operations.decay import plan_decay, plan_lapses
 from memtend.consolidation.operations.folders.plan import plan_folders
 from memtend.consolidation.operations.mending.planning import follow_renames, propose_mends
 from memtend.consolidation.operations.merge.plan import Merger
+from memtend.consolidation.operations.pairs.plan import plan_pairs
 from memtend.consolidation.operations.promote.plan import plan_promotions
 from memtend.consolidation.operations.prune import plan_pruning
 from memtend.consolidation.operations.status import plan_status
@@ -36,6 +37,7 @@ def plan(snapshot: Snapshot, today: date, inputs: Inputs | None = None) -> Plan:
         intake = Intake(draft)
         _plan_until_settled(draft, intake)
         plan_folders(draft)
+        compared = plan_pairs(draft)
         stricter = _within_cap(draft) or _within_gate(draft)
         if stricter is None:
             break
@@ -43,6 +45,7 @@ def plan(snapshot: Snapshot, today: date, inputs: Inputs | None = None) -> Plan:
     draft.keep_books(*comment_edits(draft.snapshot, draft.inputs.advice.comments))
     own_capture = _capture_the_run(draft)
     entries = [*intake.ledger_entries(), lines_entry(snapshot, draft.snapshot), *_run_entries(draft, own_capture)]
+    entries += [compared] if compared.marks[ledger.COMPARED] else []
     draft.keep_books(ledger.append_to_ledger_edit(snapshot, entries, today))
     result = draft.finish()
     if not result.is_empty:

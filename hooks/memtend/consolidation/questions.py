@@ -29,7 +29,7 @@ class Questions:
             if pair and proposal.status in ("pending", "rejected"):
                 self._raised.add(frozenset(pair))
             if pair and not proposal.is_waiting:
-                for name in (pair[0], *proposal.paths[:1]):
+                for name in (pair[0], *proposal.paths):
                     self._closed[name].append(proposal.id)
 
     def is_raised(self, one: Fact, other: Fact) -> bool:

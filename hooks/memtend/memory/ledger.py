@@ -8,7 +8,8 @@ ledger. `file:` marks a file with nothing left in it, which saves parsing it aga
 `applied:` and `undone:` for upkeep, `deferred:`, and `outside:` for those that count towards that day's cap.
 `listed:` is for the stale mentions that a person has been told of. `wrote:` and `cut:` are the lines of memory
 that the run changed, by which `undo` tells them from a person's in the same commit. `secret:` is for a capture
-that held one. The files in log/erasures/ have the same form, and are read with these.
+that held one. `compared:` is for a line, or an entity's file, that was compared with those nearest to it. The files
+in log/erasures/ have the same form, and are read with these.
 """
 
 import re
@@ -25,6 +26,7 @@ from memtend.text.quoting import code, uncoded
 
 RUN = "run"
 WROTE, CUT = "wrote", "cut"
+COMPARED = "compared"
 _ENTRY = re.compile(r"[-*+] (`.*`)((?: (?:\w+:)?[0-9a-f]{12})*)\s*$")
 
 
@@ -42,6 +44,7 @@ class Ledger:
     assumed: set[str] = field(default_factory=set)
     listed: set[str] = field(default_factory=set)
     undone: set[str] = field(default_factory=set)
+    compared: set[str] = field(default_factory=set)
     whole_files: set[str] = field(default_factory=set)
     names: set[str] = field(default_factory=set)  # of the capture files that it mentions
     entries: list[LedgerEntry] = field(default_factory=list)
@@ -81,6 +84,7 @@ def read_ledger(snapshot: Snapshot) -> Ledger:
         ledger.assumed.update(entry.marks.get("assumed", ()))
         ledger.listed.update(entry.marks.get("listed", ()))
         ledger.undone.update(entry.marks.get("undone", ()))
+        ledger.compared.update(entry.marks.get(COMPARED, ()))
     latest = {entry.name: entry for entry in ledger.entries}
     ledger.names = set(latest)
     ledger.whole_files = {value for entry in latest.values() for value in entry.marks.get("file", ())}

@@ -9,6 +9,7 @@ from memtend.adapters.store.instruction_files import read_instructions
 from memtend.adapters.store.transaction import transaction
 from memtend.adapters.store.workspace import Workspace
 from memtend.commands.consolidate.advice import gather_advice
+from memtend.commands.consolidate.line_ages import LineAges
 from memtend.commands.consolidate.opinions import gather_opinions
 from memtend.commands.consolidate.stale_lines import StaleSearch
 from memtend.commands.publish.refresh import REFRESH_MESSAGE, refresh_of
@@ -81,6 +82,7 @@ def prepare(
     search = StaleSearch(workspace, snapshot.repository.commit if snapshot.repository else None)
     stale = tuple(search.in_all(snapshot, may_fetch=may_fetch))
     inputs = Inputs(advice, read_instructions(workspace), all_captures, has_user_memory, stale, not search.gap)
+    inputs = replace(inputs, age_of=LineAges(workspace, search.commit))
     try:
         planned = plan(snapshot, today, inputs)
         more = search.in_new_lines(snapshot, planned.after)

@@ -42,7 +42,7 @@ def follow_renames(draft: Draft) -> None:
 
 
 def propose_mends(draft: Draft) -> None:
-    held = _lines_held(draft) if draft.inputs.stale else set()
+    held = draft.lines_held(apart_from="mend") if draft.inputs.stale else set()
     questions: dict[MendProposal, list[FactLines]] = {}
     for passage in _passages(draft):
         if any((line.path, line.text) in held for line in passage.lines) or _is_a_dead_index_line(passage):
@@ -173,15 +173,6 @@ def _removals(document: Document, lines: Sequence[StaleLine]) -> dict[int, list[
         if below in blank:
             numbers.add(below)
     return {number: [] for number in numbers}
-
-
-def _lines_held(draft: Draft) -> set[tuple[str, str]]:
-    """The lines that another kind of proposal would change. They are looked at again once that is decided."""
-    earlier = [proposal.edits for proposal in draft.earlier.values() if proposal.is_waiting and proposal.op != "mend"]
-    edits = [edit for each in (*earlier, *(s.operation.edits for s in draft.steps if s.proposal)) for edit in each]
-    deleted = draft.snapshot.documents_at(edit.path for edit in edits if edit.deletes)
-    held = {(edit.path, line) for edit in edits for line in edit.remove if line not in edit.add}
-    return held | {(document.path, line) for document in deleted for line in document.lines}
 
 
 def _release_outdated(draft: Draft, operations: Sequence[Operation]) -> None:

@@ -1,0 +1,1 @@
+"""Two lines that are already there, of which one may be enough."""
