@@ -115,7 +115,7 @@ def test_only_a_plan_that_is_done_as_a_whole_is_archived(repo, text, is_finished
 
 def test_notes_leave_an_index_that_is_past_its_load_limit(repo):
     notes = "".join(f"- Firing {number} went well\n" for number in range(200))
-    top = "# Memory\n\n## Start here\n\n" + "- Read this first\n" * 10
+    top = "# Memory\n\n## Start here\n\n" + "".join(f"- Read rule {number} first\n" for number in range(10))
     index = f"{top}\n## Firing log\n\n{notes}\n## Topics\n\n{KILN}- [Slip](slip.md) - slip\n"
     approve(repo, with_folder(repo, index))
     pointer = "- [Firing log](firing-log.md) - notes that outgrew this index\n"

@@ -34,7 +34,7 @@ def is_settled(repo):
 
 
 def test_one_rename_is_one_proposal_for_every_file_and_shows_its_commit(repo):
-    agents = "* Run `tools/glaze.sh`\r\n* Keep it short\r\n* Run `tools/glaze.sh`"
+    agents = "* Run `tools/glaze.sh`\r\n* Keep it short\r\n## Releases\r\n* Run `tools/glaze.sh`"
     with_tools(repo, {"../AGENTS.md": agents, "../CLAUDE.md": "See tools/glaze.sh.\n", "memory/core/voice.md": FACT})
     commit = moved(repo)
     repo.consolidate()

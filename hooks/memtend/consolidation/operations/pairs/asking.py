@@ -23,11 +23,13 @@ def question_on(draft: Draft, found: Found, doubted: Sequence[Line], kept: Seque
     """`doubted` and `kept` are each one wording, in all the places where it stands."""
     older, newer, match = found.older, found.newer, found.match
     concern, other = "A newer line seems to replace it.", "a newer one may replace"
+    roles = "Older", "Newer"
     if match.older_holds:
         concern = "It disagrees with an older line, and the repository agrees with that one."
         other = "the repository does not bear out"
     elif same_fact(older.text, newer.text):
         concern, other = "Another line has the same words.", "is said twice"
+        roles = "Repeated", "Kept"
     names = " and ".join(dict.fromkeys(code(line.path.removeprefix("/")) for line in doubted))
     is_rewritten = any(_new_lines(line, kept) for line in doubted if layout.is_in_repository(line.path))
     return Operation(
@@ -35,7 +37,7 @@ def question_on(draft: Draft, found: Found, doubted: Sequence[Line], kept: Seque
         f"{'Rewrite' if is_rewritten else 'Retire'} a line in {names} that {other}",
         tuple(_edits(draft, doubted, kept)),
         subject=(subject_of(older.fact), subject_of(newer.fact)),
-        evidence=(f"Older: {_cited(draft, older)}", f"Newer: {_cited(draft, newer)}"),
+        evidence=(f"{roles[0]}: {_cited(draft, older)}", f"{roles[1]}: {_cited(draft, newer)}"),
         concerns=(concern,),
         notes=match.grounds,
         source_derived=draft.provenance.is_source_derived(kept[0].fact),

@@ -27,6 +27,7 @@ _GLOB_FIELDS = ("paths", "globs", "applyto", "filematchpattern")
 _EVERY_PATH = {"*", "**", "**/*"}
 _OWN_FOLDER = re.compile(r"/agent-memory(?:-local)?/([^/]+)/|/rules-([^/]+)/")  # a subagent's, or a mode's
 _TASK_OR_EVENT = re.compile(r"\[.\] |[✅✓✔☑⏳🔄]|\W*\d{4}-\d\d-\d\d")
+_NUMBERED = re.compile(r"\s*\d+[.)] ")
 _SENTENCE = re.compile(r"[^\W\d].*[\w.!`)。]")
 
 
@@ -50,6 +51,11 @@ class Line:
     @property
     def is_nested(self) -> bool:
         return bool(self.parent and indent_of(self.fact.lines[0]))
+
+    @property
+    def is_step(self) -> bool:
+        """Of a numbered list, where one may well come twice."""
+        return bool(_NUMBERED.match(self.fact.lines[0]))
 
     def is_beside(self, other: "Line") -> bool:
         return (self.path, self.fact.section, self.parent) == (other.path, other.fact.section, other.parent)

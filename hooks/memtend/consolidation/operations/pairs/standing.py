@@ -1,7 +1,7 @@
 """What the places of two lines say about them, beyond their words."""
 
 from memtend.consolidation.operations.pairs.lines import Line
-from memtend.matching.disagreement import disagree, is_covered
+from memtend.matching.disagreement import disagree, forbid_different_things, is_covered
 from memtend.matching.judge import Match
 from memtend.matching.wording import wording_of
 from memtend.memory import layout
@@ -15,6 +15,8 @@ def may_replace(newer: Line, older: Line) -> bool:
         return False
     if (older.is_nested or newer.is_nested) and not older.is_beside(newer) and older.path == newer.path:
         return False  # each is about the bullet above it
+    if older.is_step and older.is_beside(newer):
+        return False
     if newer.reader in ("", older.reader):
         return True
     return not older.reader and not newer.reader.startswith("skill")
@@ -23,7 +25,7 @@ def may_replace(newer: Line, older: Line) -> bool:
 def is_worth_asking(older: Line, newer: Line, match: Match, *, is_of_one_time: bool) -> bool:
     """Two things that were said at one time are more often both true."""
     is_news = not is_of_one_time or wording_of(newer.text).tells_of_change
-    if not (is_news or match.score >= _SURE):
+    if not (is_news or match.score >= _SURE) or forbid_different_things(older.text, newer.text):
         return False
     if not stands_in_for(newer, older):
         return disagree(older.text, newer.text)

@@ -17,7 +17,7 @@ from memtend.text.words import Tokens, normalized_tokens
 def twins_among(draft: Draft, lines: Sequence[Line]) -> Iterator[tuple[Line, list[Line]]]:
     """The line to keep, and those that it makes needless. The one to keep is the most trusted, then the first."""
     alike: dict[tuple[Tokens, str, str], list[Line]] = defaultdict(list)
-    for line in lines:
+    for line in (line for line in lines if not line.is_step):
         # In a document, and under a bullet, the same words in another place are about another thing.
         is_local = line.is_in_document or line.parent or line.has_children
         place = f"{line.path} {line.fact.section} {line.parent}" if is_local else ""
