@@ -1,7 +1,8 @@
 """What memtend asks of a forge. Each has a module beside this one, and a row in `table.py`."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from enum import Enum, auto
 from typing import ClassVar, Protocol, Self
 
@@ -44,6 +45,23 @@ class TreeChange:
     content: bytes | None  # None deletes
 
 
+@dataclass(frozen=True, slots=True)
+class Comment:
+    """On a pull request."""
+
+    kind: str  # conversation, review or file; each has its own ids
+    id: int
+    node: str  # its id in GraphQL
+    pull: int
+    url: str
+    author: str
+    is_by_machine: bool  # a bot's, or an App's in a person's name
+    written: datetime
+    has_changed: bool  # by its timestamps; `was_edited` has the last word
+    body: str
+    path: str  # the file that it is on, if any
+
+
 class Forge(Protocol):
     hosts: ClassVar[str]  # a pattern for the host names that give it away
     workflow_folders: ClassVar[tuple[str, ...]]  # it reads the first that exists
@@ -78,6 +96,10 @@ class Forge(Protocol):
     def signatures_on(self, branch: str) -> Signatures: ...
     def write_tree(self, start: str, changes: Sequence[TreeChange]) -> str: ...
     def write_signed_commit(self, tree: str, parents: Sequence[str], message: str) -> str | None: ...
+
+    def comments_since(self, since: datetime, is_wanted: Callable[[str], bool]) -> Iterator[Comment]: ...
+    def was_edited(self, comment: Comment) -> bool: ...
+    def may_write(self, login: str) -> bool: ...
 
     # What to do about git's words, when a rule refused a push and when git was not let in.
     def remedy_for_rule(self, said: str) -> str: ...

@@ -9,9 +9,10 @@ from typing import Any, ClassVar, Self
 from urllib.parse import quote
 
 from memtend.adapters.diagnosis import Diagnosis
+from memtend.adapters.forges.accounts import is_bot
 from memtend.adapters.forges.address import ForgeAddress, host_and_repository
+from memtend.adapters.forges.comments import CommentsApi
 from memtend.adapters.forges.forge import ForgeError, Pull, Signatures, TreeChange
-from memtend.adapters.forges.http import ForgeApi
 from memtend.errors import MemtendError
 
 # Bounds the first run in a repository with a long history, which has no earlier review to stop at.
@@ -19,7 +20,6 @@ CLOSED_PULLS_SEARCHED = 2000
 ENTRIES_AT_ONCE = 100  # a request for a larger tree may time out
 PUBLIC_HOST = "github.com"  # every forge's runners can fetch an action from there
 MAY_OPEN_PULLS = Diagnosis("ok", "workflows may open pull requests")
-_MACHINE_NAME = re.compile(r"(^|[-_.\[])(bot|robot|actions|automation)([-_.\]]|$)", re.IGNORECASE)
 _API_ENDINGS = "it ends in /api/v3 on GitHub Enterprise Server, /api/v1 on Gitea and Forgejo"
 _ALLOW_PULL_REQUESTS = (
     'Turn on "Allow GitHub Actions to create and approve pull requests" under Settings > Actions > General, '
@@ -38,7 +38,7 @@ _GRANT_WRITE = (
 )
 
 
-class GitHub(ForgeApi):
+class GitHub(CommentsApi):
     hosts: ClassVar = r"^github\.com$"
     workflow_folders: ClassVar[tuple[str, ...]] = (".github/workflows",)
     token_variable: ClassVar = "GITHUB_TOKEN"
@@ -108,7 +108,7 @@ class GitHub(ForgeApi):
         for event in self._pages(f"/issues/{number}/timeline", {}):
             if event.get("event") == "closed" or event.get("type") == "close":
                 closer = event.get("actor") or event.get("user") or {}
-        return _is_bot(closer)
+        return is_bot(closer)
 
     def default_branch(self) -> str:
         return str(self._repository["default_branch"])
@@ -221,7 +221,7 @@ class GitHub(ForgeApi):
             raise
 
     def _url(self, path: str) -> str:
-        return f"{self.address.api_url}/repos/{self.address.repository}{path}"
+        return path if path.startswith("http") else f"{self.address.api_url}/repos/{self.address.repository}{path}"
 
     def _remedy_for_status(self, status: int, said: str) -> str | None:
         if "not permitted to create" in said:
@@ -275,9 +275,3 @@ def _pull(found: Any) -> Pull:
         is_open=found["state"] == "open",
         is_merged=bool(found.get("merged_at")),
     )
-
-
-def _is_bot(user: dict[str, Any]) -> bool:
-    """Gitea has no account types, and a machine on a personal token is a `User` on GitHub: the name must tell."""
-    is_job_token = user.get("id", 0) < 0 and user.get("login") != "Ghost"  # Ghost is a deleted person
-    return user.get("type") == "Bot" or is_job_token or bool(_MACHINE_NAME.search(user.get("login", "")))

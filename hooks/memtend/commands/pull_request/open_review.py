@@ -32,6 +32,7 @@ class ReviewBase:
     plan: Plan | None = None
     news: tuple[str, ...] = ()  # of earlier reviews, whose outcome it records
     inputs: str = ""  # set when it is Tier 1 that the base lacks
+    is_only_bookkeeping: bool = False  # which is no reason to open a review
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,7 +50,7 @@ class Opening:
         # Of two proposals that replace one line, the second stays pending until the first is decided.
         fitting = reconcile(snapshot, _offered(snapshot), {}, ReviewerEdits(), self.today).asked
         reconciled = reconcile(snapshot, fitting, {}, ReviewerEdits(), self.today)
-        if not reconciled.asked and not ground.inputs:
+        if not reconciled.asked and (not ground.inputs or ground.is_only_bookkeeping):
             return None
         tip = commit_steps(self.reviews.history, ground.commit, snapshot, reconciled.steps, self.today)
         tip = self.reviews.signer.signed(tip, self.base, kept=[ground.commit])

@@ -11,6 +11,7 @@ from memtend.adapters.store.backup import back_up
 from memtend.adapters.store.transaction import require_passing, transaction
 from memtend.adapters.store.workspace import Workspace
 from memtend.commands.consolidate.run import Run, RunResult, prepare
+from memtend.commands.pull_request import comments
 from memtend.commands.pull_request.checkout import catch_up, current_base, diverged, fast_forward
 from memtend.commands.pull_request.ended_reviews import ending_of, mark_settled, read_outcomes
 from memtend.commands.pull_request.open_review import Opening, ReviewBase
@@ -18,12 +19,17 @@ from memtend.commands.pull_request.reviews import Reviews, connect
 from memtend.commands.pull_request.sync import sync
 from memtend.consolidation.operation import Plan
 from memtend.errors import MemtendError
+from memtend.memory import layout
+from memtend.memory.captures.comment_file import comment_key
+from memtend.memory.roles import Role, role_of
 from memtend.memory.snapshot import Snapshot
 from memtend.render.commit_messages import outcome_message
 from memtend.review.outcome import Ending, ReviewOutcome, news_of, settled
+from memtend.text.lines import digest
 from memtend.text.quoting import counted
 
 ATTEMPTS = 8
+_BOOKS = (Role.BOOKKEEPING, Role.GENERATED)
 
 
 @dataclass(slots=True)
@@ -37,6 +43,7 @@ class Published:
 @dataclass(frozen=True, slots=True)
 class _Tier1:
     commit: str
+    planned_on: str  # with earlier reviews' outcomes and the comments
     run: Run
     outcomes: list[ReviewOutcome]
     news: list[str]
@@ -65,6 +72,7 @@ class _Job:
     def __init__(self, reviews: Reviews, base: str, today: date, all_captures: bool) -> None:
         self._reviews, self._base, self._today, self._all_captures = reviews, base, today, all_captures
         self.report = Published(RunResult(Run(Plan(today, Snapshot({}), Snapshot({})), {}, "", ())))
+        self._heard: dict[str, comments.Heard] = {}  # by the commit that lacks them
 
     def run(self) -> str:
         """Returns the base's tip."""
@@ -120,9 +128,16 @@ class _Job:
         pushed = self._push(tier_1.commit, tip)
         if pushed == Push.MOVED:
             return None
+        ground = ReviewBase(tier_1.commit, tier_1.run.plan, tuple(tier_1.news))
+        if not pushed:
+            is_idle = self._is_only_bookkeeping(tier_1, tip, start)
+            ground = replace(ground, inputs=self._inputs(start), is_only_bookkeeping=is_idle)
+        pull = opening.open(ground, stranded)
+        if not (pushed or pull):
+            self.report.warnings += tier_1.failures
+            return self._wait(tip, "Only bookkeeping has changed, so it waits for the next review.")
         self._record(tier_1, is_new=tier_1.commit != tip, is_on_base=pushed == Push.DONE)
-        inputs = "" if pushed else self._reviews.history.inputs(start)
-        if pull := opening.open(ReviewBase(tier_1.commit, tier_1.run.plan, tuple(tier_1.news), inputs), stranded):
+        if pull:
             self._opened(pull)
         return tier_1.commit if pushed else tip
 
@@ -134,6 +149,30 @@ class _Job:
             return None
         tier_1 = self._plan(start, ended)
         return tier_1 if any(proposal.is_tending for proposal in tier_1.run.plan.proposals) else None
+
+    def _is_only_bookkeeping(self, tier_1: _Tier1, tip: str, start: str) -> bool:
+        """Whether agents would be given the same without it. A restated fact only gets a new date."""
+        if self._comments(start).has_correction:
+            return False
+        applied = [step.operation for step in tier_1.run.plan.steps if step.tier == 1]
+        restated = {path for each in applied for path in each.paths}
+        restated -= {path for each in applied if each.op != "reinforce" for path in each.paths}
+        history = self._reviews.history
+        changed = {*history.changed(tip, tier_1.planned_on), *set(history.changed(tip, tier_1.commit)) - restated}
+        return all(role_of(path) in _BOOKS and path not in layout.TABLES for path in changed)
+
+    def _comments(self, start: str) -> comments.Heard:
+        if start not in self._heard:
+            workspace, warnings = self._reviews.workspace, self.report.warnings
+            heard = comments.hear(self._reviews.forge, workspace, workspace.snapshot_at(start), self._today)
+            warnings += [warning for warning in heard.warnings if warning not in warnings]
+            self._heard[start] = heard
+        return self._heard[start]
+
+    def _inputs(self, start: str) -> str:
+        """A digest of what a run from this commit is planned from."""
+        files, heard = self._reviews.history.inputs(start), self._comments(start).files
+        return digest(files, *map(comment_key, heard)) if heard else files
 
     def _may_push(self, commit: str) -> bool:
         return self._reviews.workspace.snapshot_at(commit).config.review.tier1 == "push"
@@ -150,7 +189,7 @@ class _Job:
 
     def _was_refused(self, ended: list[Pull], start: str) -> bool:
         """Whether a person closed the last review, and it carried Tier 1 that was planned from these same files."""
-        if not ended or self._reviews.marker(ended[0]).inputs != self._reviews.history.inputs(start):
+        if not ended or self._reviews.marker(ended[0]).inputs != self._inputs(start):
             return False
         return ending_of(self._reviews, ended[0]) == Ending.REFUSED
 
@@ -167,13 +206,15 @@ class _Job:
         if changes := after.changes_since(before):
             message = outcome_message((outcome.number for outcome in outcomes), map(workspace.shown, changes))
             commit = history.write(commit, changes, message, TIER_1)
-        snapshot = workspace.snapshot_at(commit)
+        if heard := self._comments(start).files:
+            commit = history.write(commit, heard, comments.MESSAGE, TIER_1)
+        planned_on, snapshot = commit, workspace.snapshot_at(commit)
         run = prepare(workspace, snapshot, self._today, all_captures=self._all_captures, has_user_memory=False)
         if public := {path: raw for path, raw in run.changes.items() if not snapshot.is_private(path)}:
             require_passing(workspace, snapshot, public)
             commit = history.write(commit, public, run.message, TIER_1)
         commit = self._reviews.signer.signed(commit, self._base, kept=[start])
-        return _Tier1(commit, run, outcomes, news, failures)
+        return _Tier1(commit, planned_on, run, outcomes, news, failures)
 
     def _push(self, commit: str, tip: str) -> Push | None:
         """None when Tier 1 must go by pull request."""
