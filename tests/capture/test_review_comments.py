@@ -114,6 +114,11 @@ def test_a_correction_with_no_tag_gets_the_likely_one(text, tag):
     assert read(f"/memtend correct {text}").items[0].tags == (tag,)
 
 
+def test_a_correction_that_is_worded_as_a_rule_is_one():
+    found = read("/memtend correct Never mock the database\n/memtend correct Lead with the result")
+    assert [item.strength for item in found.items] == ["rule", "nudge"]
+
+
 def test_a_comment_has_a_limit():
     found = read(f"{LINE}\n" * 500)
     assert len(found.items) == MOST_COMMANDS and len(found.refused) == 1

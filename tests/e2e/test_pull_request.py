@@ -376,6 +376,10 @@ def test_on_a_protected_base_tier_1_travels_in_the_pull_request(scheduled):
     steering = scheduled.base().steering()
     assert "pnpm test" in steering and MIGRATION in steering and ACCURACY not in steering
     scheduled.run(NEXT_WEEK)
+    assert scheduled.open() == []  # closing the corrections is only bookkeeping
+    carried = scheduled.clone("owner")
+    carried.commit(NEW_CAPTURE)
+    carried.consolidate("--pr", today=NEXT_WEEK)
     assert "status: promoted" in scheduled.diff("instance/state") and "<!-- memtend:" not in scheduled.pull()["body"]
 
 

@@ -103,7 +103,7 @@ def _item(line: str, path: str, source: str, day: date) -> Item | Skip:
         claim = with_end(text, end) if end and end != last_day(text, None) else text
         return validated(CapturedFact, claim=claim, applies_to=globs, **named, **said)
     tags = options.get("tag") or ["fact" if "rule" not in options and _sets_a_fact_straight(text) else "process"]
-    strength = "rule" if "rule" in options else "nudge"
+    strength = "rule" if "rule" in options or has(Cue.DIRECTIVE, text) else "nudge"
     return validated(CapturedCorrection, delta=text, tags=tags, strength=strength, applies_to=globs, **named, **said)
 
 

@@ -17,7 +17,7 @@ from memtend.checks.gate import check_change
 from memtend.memory import layout, ledger
 from memtend.memory.captures.capture import Capture, render_capture
 from memtend.memory.captures.comment_file import comment_key, comment_path, link_line
-from memtend.memory.captures.items import CapturedCorrection, Item
+from memtend.memory.captures.items import Item
 from memtend.memory.snapshot import Snapshot
 from memtend.safety.outside_texts import SourceFiles, source_documents
 from memtend.safety.provenance import Provenance
@@ -34,7 +34,6 @@ _BLOCKED = Skip(Reason.UNSUPPORTED, "Not read: the comment's text does not pass 
 @dataclass(slots=True)
 class Heard:
     files: dict[str, bytes] = field(default_factory=dict)  # a capture for each comment
-    has_correction: bool = False
     warnings: list[str] = field(default_factory=list)
 
 
@@ -94,7 +93,6 @@ class _Listener:
         if not items:
             content = _file(comment, replace(capture, items=tuple(map(note_of, refused))))
         self.heard.files[path] = content
-        self.heard.has_correction |= any(isinstance(item, CapturedCorrection) for item in items)
         self.heard.warnings += (f"{comment.url}: {note_of(each).text}" for each in refused if _is_a_mistake(each))
 
     def _admitted(self, comment: Comment, day: date) -> tuple[tuple[Item, ...], list[Skip]]:

@@ -130,7 +130,7 @@ class _Job:
             return None
         ground = ReviewBase(tier_1.commit, tier_1.run.plan, tuple(tier_1.news))
         if not pushed:
-            is_idle = self._is_only_bookkeeping(tier_1, tip, start)
+            is_idle = self._is_only_bookkeeping(tier_1, tip)
             ground = replace(ground, inputs=self._inputs(start), is_only_bookkeeping=is_idle)
         pull = opening.open(ground, stranded)
         if not (pushed or pull):
@@ -150,10 +150,8 @@ class _Job:
         tier_1 = self._plan(start, ended)
         return tier_1 if any(proposal.is_tending for proposal in tier_1.run.plan.proposals) else None
 
-    def _is_only_bookkeeping(self, tier_1: _Tier1, tip: str, start: str) -> bool:
+    def _is_only_bookkeeping(self, tier_1: _Tier1, tip: str) -> bool:
         """Whether agents would be given the same without it. A restated fact only gets a new date."""
-        if self._comments(start).has_correction:
-            return False
         applied = [step.operation for step in tier_1.run.plan.steps if step.tier == 1]
         restated = {path for each in applied for path in each.paths}
         restated -= {path for each in applied if each.op != "reinforce" for path in each.paths}
