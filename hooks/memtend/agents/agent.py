@@ -39,6 +39,7 @@ class StoreKind:
     places: tuple[str, ...] = ()  # globs for the end of a path that can only be this
     in_project: tuple[str, ...] = ()
     at_home: Callable[[Disk], Iterable[Path]] = lambda disk: ()  # for this repository
+    neighbour: Callable[[Disk, Path], str] = lambda disk, folder: ""  # another project that has the same folder
     machine_wide: Callable[[Disk], Iterable[Path]] = lambda disk: ()
     looks_like: Callable[[Disk, Path], bool] = lambda disk, folder: False
     sureness: int = 0  # of two kinds that a folder looks like, the surer wins

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from memtend.agents.agent import TranscriptFormat
 from memtend.agents.transcripts.injected import reports_in, typed_part, without_injected
+from memtend.agents.transcripts.speakers import stamped
 from memtend.agents.transcripts.tools import Call, OpenCalls, result_turns
 from memtend.agents.transcripts.turns import Author, Record, Records, Turn, mapping, mappings, spoken, string, text_of
 
@@ -24,7 +25,7 @@ def read(records: Records) -> Iterator[Turn]:
     for record in records:
         for message in _messages(record):
             if _role(message):
-                yield from _turns(message, calls)
+                yield from stamped(_turns(message, calls), message.get("timestamp"))
             elif message.get("type") != "turn_ended":
                 records.count_unknown()
 

@@ -1,5 +1,6 @@
 """Claude Code. Most records with the role `user` are tool results or were written by the harness."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -8,7 +9,9 @@ from memtend.agents.agent import Agent, Disk, StoreKind, TranscriptFormat, Wirin
 from memtend.agents.chat import content_turns
 from memtend.agents.settings import PERSONS_COMMANDS, EntryPosition, Launch, SettingsEntry, SettingsFile
 from memtend.agents.transcripts.injected import reports_in, typed_part
+from memtend.agents.transcripts.speakers import by_script, stamped
 from memtend.agents.transcripts.tools import OpenCalls
+from memtend.agents.transcripts.tree import Node, rewound
 from memtend.agents.transcripts.turns import (
     Author,
     Record,
@@ -27,6 +30,7 @@ _BOOKKEEPING = {
     *("system", "summary", "progress", "file-history-snapshot", "queue-operation", "permission-mode", "mode"),
     *("last-prompt", "custom-title", "ai-title", "agent-name", "pr-link"),
 }
+_SCRIPTED = re.compile(r"^sdk-|^mcp$|-action$")
 
 
 def recognises(record: Record) -> bool:
@@ -39,15 +43,33 @@ def recognises(record: Record) -> bool:
 
 def read(records: Records) -> Iterator[Turn]:
     calls = OpenCalls()
-    for record in records:
+    taken_back = rewound(map(_node, records))
+    for position, record in enumerate(records):
         kind = string(record.get("type"))
         content = mapping(record.get("message")).get("content")
+        if position in taken_back:
+            continue
         if kind == "attachment":
-            yield from _typed_mid_turn(record)
+            yield from _as_recorded(record, _typed_mid_turn(record))
         elif kind in ("user", "assistant") and isinstance(content, str | list):
-            yield from _message(record, content, calls)
-        elif kind not in _BOOKKEEPING:
-            records.count_unknown()
+            yield from _as_recorded(record, _message(record, content, calls))
+        elif kind in ("user", "assistant", "") or not (kind in _BOOKKEEPING or "sessionId" in record):
+            records.count_unknown()  # each release brings new kinds of bookkeeping, and all name their session
+
+
+def _node(record: Record) -> Node:
+    content = mapping(record.get("message")).get("content")
+    is_typed = record.get("type") == "user" and _is_human(record) and bool(typed_part(text_of(content)))
+    parent = record.get("parentUuid", "") or record.get("logicalParentUuid", record.get("parentUuid", ""))
+    return Node(string(record.get("uuid")), None if parent is None else string(parent), is_typed)
+
+
+def _as_recorded(record: Record, turns: Iterator[Turn]) -> Iterator[Turn]:
+    original = string(mapping(record.get("forkedFrom")).get("messageUuid") or record.get("uuid"))
+    time = string(record.get("timestamp"))
+    turns = stamped(turns, time, original and time and f"{original} {time}")
+    is_scripted = _SCRIPTED.search(string(record.get("entrypoint"))) or record.get("promptSource") == "sdk"
+    return by_script(turns) if is_scripted else turns
 
 
 def _message(record: Record, content: object, calls: OpenCalls) -> Iterator[Turn]:
@@ -98,6 +120,16 @@ def _memory_at_home(disk: Disk) -> Iterator[Path]:
 _PROMPT_EVENT = "UserPromptSubmit"
 
 
+def _neighbour(disk: Disk, memory: Path) -> str:
+    """A folder's name keeps only ASCII letters and digits, so `a-b`, `a/b` and `a_b` share one."""
+    sessions = (working_directory(disk.first_records(path)) for path in disk.glob(memory.parent, "*.jsonl"))
+    state = decoded(disk.read(disk.home(variable="CLAUDE_CONFIG_DIR") / ".claude.json"))
+    namesakes = (
+        path for path in (*sessions, *mapping(state.get("projects"))) if folder_name(path) == memory.parent.name
+    )
+    return next((path for path in namesakes if not disk.is_ours(path)), "")
+
+
 def _settings(disk: Disk, launch: Launch) -> list[SettingsFile]:
     entries = settings.session_hooks(launch, _PROMPT_EVENT)
     for name in PERSONS_COMMANDS:
@@ -117,6 +149,7 @@ _MEMORY = StoreKind(
     places=(".claude/projects/*/memory", ".claude/memory"),
     in_project=(".claude/memory",),
     at_home=_memory_at_home,
+    neighbour=_neighbour,
     looks_like=lambda disk, folder: disk.has(folder, "MEMORY.md"),
 )
 _SUB_AGENT_MEMORY = StoreKind(

@@ -1,6 +1,7 @@
 """Codex. In a rollout, events hold what was typed; response items repeat it among injected text."""
 
 import json
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -8,6 +9,7 @@ from memtend.agents import settings
 from memtend.agents.agent import Agent, Disk, StoreKind, TranscriptFormat, Wiring
 from memtend.agents.settings import COMMAND_GROUPS, Launch, SettingsEntry, SettingsFile
 from memtend.agents.transcripts.injected import reports_in, typed_part, without_injected
+from memtend.agents.transcripts.speakers import by_script, stamped
 from memtend.agents.transcripts.tools import Call, OpenCalls, result_turns
 from memtend.agents.transcripts.turns import (
     Author,
@@ -22,6 +24,7 @@ from memtend.agents.transcripts.turns import (
 )
 
 _KINDS = {"session_meta", "turn_context", "response_item", "event_msg", "compacted", "world_state"}
+_SCRIPTED = re.compile(r"codex_(?:exec|sdk)")
 
 
 def recognises(record: Record) -> bool:
@@ -29,25 +32,49 @@ def recognises(record: Record) -> bool:
 
 
 def read(records: Records) -> Iterator[Turn]:
-    if _is_sub_agent(records):
+    session = mapping(next(filter(recognises, records), {}).get("payload"))
+    if "subagent" in mapping(session.get("source")):
         return
+    turns = _read_kept(records)
+    is_scripted = session.get("source") in ("exec", "mcp") or _SCRIPTED.match(string(session.get("originator")))
+    yield from by_script(turns) if is_scripted else turns
+
+
+def _read_kept(records: Records) -> Iterator[Turn]:
     has_events = any(_typed_event(record) is not None for record in records)
+    taken_back = _rolled_back(records)
     calls = OpenCalls()
-    last_answer = None
-    for record in records:
-        if not recognises(record):
+    last_answer, ancestor, prompts = None, "", 0
+    for position, record in enumerate(records):
+        payload = record.get("payload")
+        if not isinstance(payload, dict):
             records.count_unknown()
             continue
+        if record.get("type") == "session_meta":  # a fork copies its parent's, and dates all that it copies anew
+            ancestor = string(payload.get("forked_from_id") or payload.get("id"))
+        if position in taken_back or not recognises(record):
+            continue
         for turn in _turns(record, calls, has_events=has_events):
+            prompts += turn.author is Author.PERSON
             # An answer is recorded both as an event and as a response item.
             if turn != last_answer:
-                yield turn
+                yield from stamped([turn], record.get("timestamp"), ancestor and f"{ancestor} {prompts}")
             last_answer = turn if turn.author is Author.ASSISTANT else None
 
 
-def _is_sub_agent(records: Records) -> bool:
-    first = next(filter(recognises, records), {})
-    return "subagent" in mapping(mapping(first.get("payload")).get("source"))
+def _rolled_back(records: Records) -> set[int]:
+    """The positions of the records that the person went back over."""
+    prompts: list[int] = []
+    positions: set[int] = set()
+    for position, record in enumerate(records):
+        event = mapping(record.get("payload"))
+        count = event.get("num_turns")
+        if _typed_event(record) is not None:
+            prompts.append(position)
+        elif event.get("type") == "thread_rolled_back" and isinstance(count, int) and count > 0 and prompts:
+            positions.update(range(prompts[-count:][0], position))
+            del prompts[-count:]
+    return positions
 
 
 def _typed_event(record: Record) -> str | None:

@@ -9,6 +9,7 @@ from memtend.agents import settings
 from memtend.agents.agent import Agent, Disk, StoreKind, TranscriptFormat, Wiring
 from memtend.agents.settings import PERSONS_COMMANDS, EntryPosition, Launch, SettingsEntry, SettingsFile
 from memtend.agents.transcripts.injected import typed_part, without_injected
+from memtend.agents.transcripts.speakers import pasted, stamped
 from memtend.agents.transcripts.tools import Call, result_turns
 from memtend.agents.transcripts.turns import (
     Author,
@@ -25,6 +26,7 @@ from memtend.text.lines import decode
 
 _NOTICES = {"info", "warning", "error"}
 _CLI_COMMAND = re.compile(r"\?|/[\w:-]+(?:\s|$)")
+_AFTER_PIPED_TEXT = "\n\n\n"  # its last line end, and the two that Gemini CLI adds
 
 _Place = tuple[int, int]  # a record, and a message within it
 
@@ -43,7 +45,8 @@ def read(records: Records) -> Iterator[Turn]:
             if string(message["type"]) not in {"user", "gemini", *_NOTICES}:
                 records.count_unknown()
             elif (number, index) in surviving:
-                yield from _turns(message)
+                message_id, time = string(message.get("id")), string(message.get("timestamp"))
+                yield from stamped(_turns(message), time, message_id and time and f"{message_id} {time}")
 
 
 def _is_bare_prompt(record: Record) -> bool:
@@ -81,7 +84,9 @@ def _turns(message: Record) -> Iterator[Turn]:
     elif message["type"] == "user" and not any("functionResponse" in part for part in mappings(content)):
         typed = typed_part(text_of(message.get("displayContent") or content))
         if not _CLI_COMMAND.match(typed):
-            yield from spoken(Author.PERSON, [typed])
+            piped, _, prompt = typed.rpartition(_AFTER_PIPED_TEXT)
+            yield from spoken(Author.PERSON, [prompt])
+            yield from pasted(piped)
 
 
 def _output(call: Record) -> str:

@@ -7,6 +7,7 @@ from memtend.agents import settings
 from memtend.agents.agent import Agent, Disk, Query, SessionStore, TranscriptFormat, Wiring
 from memtend.agents.settings import Launch, SettingsEntry, SettingsFile
 from memtend.agents.transcripts.injected import typed_part, without_injected
+from memtend.agents.transcripts.speakers import pasted, stamped
 from memtend.agents.transcripts.tools import Call, result_turns
 from memtend.agents.transcripts.turns import (
     Author,
@@ -26,19 +27,35 @@ def recognises(record: Record) -> bool:
 
 
 def read(records: Records) -> Iterator[Turn]:
+    undone_from = None
     for record in records:
         info = mapping(record.get("info"))
         parts = mappings(record.get("parts"))
+        time = mapping(info.get("time")).get("created")
+        undone_from = mapping(info.get("revert")).get("messageID", undone_from)
+        if undone_from and info.get("id") == undone_from:
+            return
         if info.get("role") == "user":
-            yield from spoken(Author.PERSON, map(typed_part, _texts(parts)))
+            yield from stamped(_prompt(parts), time, str(time or ""))  # a fork keeps the times, and not the ids
         elif info.get("role") == "assistant":
             # A compaction summary retells the session, injected text and all.
             if info.get("summary") is not True:
-                yield from _answer(parts)
+                yield from stamped(_answer(parts), time)
         elif "role" in info or not info:
             records.count_unknown()
         elif info.get("parentID"):
             return  # a sub-agent's session: its prompts were written by another agent
+
+
+def _prompt(parts: list[Record]) -> Iterator[Turn]:
+    """Piped text is put on the line after the prompt. Unlike what is typed, it keeps its last line end."""
+    text = "\n\n".join(_texts(parts))
+    if text.endswith("\n"):
+        prompt, _, piped = text.partition("\n")
+        yield from spoken(Author.PERSON, [typed_part(prompt)])
+        yield from pasted(piped)
+    else:
+        yield from spoken(Author.PERSON, map(typed_part, _texts(parts)))
 
 
 def _texts(parts: list[Record]) -> Iterator[str]:

@@ -37,6 +37,7 @@ class Row(NamedTuple):
     instructions: str = ""
     memory: str = ""
     prompt: str = ""
+    commands: tuple[str, ...] = ()  # folders of slash commands, whose text arrives as the person's message
     always_loaded: str = ""
     homes: tuple[str, ...] = ()  # folders that may be, or hold, symlinks to its files
     globs: tuple[str, ...] = ()  # for git, where no folder starts with a dot and the name is not in capitals
@@ -61,6 +62,7 @@ ROWS = {
         instructions=rf"CLAUDE{_MD}|\.claude/rules[^/]*/{TEXT}",
         memory=rf"\.claude/(?:agent-memory|agent-memory-local|memory|projects/[^/]+/memory)/{TEXT}",
         prompt=r"\.claude/(?:commands|skills)/.*",
+        commands=(".claude/commands",),
         always_loaded="CLAUDE.md",
         homes=(".claude",),
         own_file=OwnFile(("CLAUDE.md", ".claude/CLAUDE.md"), falls_back=True, imports=True),
@@ -89,6 +91,7 @@ ROWS = {
         "gemini",
         instructions=rf"GEMINI{_MD}",
         memory=rf"\.gemini/tmp/[^/]+/memory/{TEXT}",
+        commands=(".gemini/commands",),
         always_loaded="GEMINI.md",
         own_file=OwnFile(("GEMINI.md",), imports=True, settings=".gemini/settings.json"),
         limits=((r"\.gemini/.*", ()),),
@@ -97,6 +100,7 @@ ROWS = {
         "Cursor",
         "cursor",
         rf"\.cursor/rules[^/]*/{TEXT}|[^/]*\.mdc",
+        commands=(".cursor/commands",),
         homes=(".cursor",),
         globs=("*.mdc",),
         path_rules=PathRules(
@@ -120,11 +124,12 @@ ROWS = {
         "kilo",
         instructions=rf"\.kilo(?:code)?/rules[^/]*/{TEXT}",
         memory=rf"\.kilo(?:code)?/memory/{TEXT}",
+        commands=(".kilo/command", ".kilo/commands", ".kilocode/workflows"),
         homes=(".kilo", ".kilocode"),
         limits=((r"\.kilo/memory/.*index\.kmem", (LoadLimit(8_192, "bytes"),)),),
         entry_limits=(r"\.kilo/memory/.*(?:project|environment|corrections)\.md", 80, 240),
     ),
-    "opencode": Row("OpenCode", "opencode"),
+    "opencode": Row("OpenCode", "opencode", commands=(".opencode/command", ".opencode/commands")),
     "hermes": Row(
         "Hermes",
         "hermes",
@@ -146,6 +151,7 @@ ROWS = {
         "Copilot",
         "copilot",
         instructions=rf"copilot-instructions\.md|\.github/instructions/{TEXT}",
+        commands=(".github/prompts",),
         homes=(".github",),
         globs=("*copilot-instructions.md",),
         path_rules=PathRules(

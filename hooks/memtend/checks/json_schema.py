@@ -39,7 +39,7 @@ def _capture() -> Schema:
     correction = CapturedCorrection.model_json_schema(mode="serialization")
     correction["properties"]["tags"]["items"]["enum"] = [*TAGS, *(f"#{tag}" for tag in TAGS)]
     properties = {
-        **{key: {"type": "string"} for key in ("trigger", "agent", "source", "summary")},
+        **{key: {"type": "string"} for key in ("trigger", "agent", "source", "said_by", "summary")},
         "source_derived": {"type": "boolean"},
         "entities": _TEXTS,
         "loops": {"type": "object", "properties": {"opened": _TEXTS, "closed": _TEXTS}},

@@ -2,11 +2,15 @@
 
 import secrets
 from collections.abc import Iterable, Sequence
-from datetime import date
+from dataclasses import replace
+from datetime import date, datetime
+from functools import cached_property
 
+from memtend.adapters.agents.boundary import SWITCH, is_capture_off
 from memtend.adapters.store import user_memory
 from memtend.adapters.store.files import write_atomically
 from memtend.adapters.store.instruction_files import read_instructions
+from memtend.adapters.store.spare_captures import adopt_orphans, keep_spare
 from memtend.adapters.store.transaction import refuse_symlink
 from memtend.adapters.store.workspace import Workspace
 from memtend.capture.admission import Admission, Gatekeeper, note_of
@@ -17,7 +21,7 @@ from memtend.capture.skips import Reason, Skip
 from memtend.errors import MemtendError
 from memtend.memory import layout
 from memtend.memory.captures.capture import Capture, render_capture
-from memtend.memory.captures.items import CapturedFact, Item
+from memtend.memory.captures.items import CapturedCorrection, CapturedFact, Item
 from memtend.safety.outside_texts import SourceFiles, source_documents
 from memtend.safety.provenance import Provenance
 from memtend.safety.secrets.scanner import find_secrets
@@ -32,6 +36,8 @@ class Recorder:
         self.workspace = workspace
         self.today = workspace.today(today)
         self.dry_run = dry_run
+        if not dry_run:
+            adopt_orphans(workspace)
         self.snapshot = workspace.snapshot()
         self.known = Known(self.snapshot, Instructions(read_instructions(workspace)))
         self._provenance = Provenance(self.snapshot)
@@ -46,27 +52,43 @@ class Recorder:
         already_skipped: Sequence[Skip] = (),
         log_skips: bool = True,
         used_sources: bool = False,
+        when: datetime | None = None,
+        said_by: str | None = None,
     ) -> CaptureResult:
-        """Without `log_skips`, what was turned down leaves no trace: it may be words from a transcript."""
+        """Without `log_skips`, what was turned down leaves no trace: it may be words from a transcript.
+
+        Unless told otherwise, it was said now, by the person whom git knows.
+        """
         require_name("agent", agent)
+        if is_capture_off():
+            return CaptureResult(warnings=(f"nothing was saved, since {SWITCH} is off",))
         admission = Gatekeeper(self.known, self._provenance, self._sources, agent).admit(items)
         skipped = (*admission.skipped, *already_skipped)
         outcome = CaptureResult(tuple(admission.saved), skipped)
         if self.dry_run:
             return outcome
         if logged := _for_the_log(admission, already_skipped, log_skips=log_skips):
-            when = self.workspace.now(self.today)
+            when = when or self.workspace.now(self.today)
             capture = Capture("session", when, logged, trigger, slug(agent), source_derived=used_sources)
+            if any(map(_is_a_persons_word, logged)):
+                capture = replace(capture, said_by=self._person if said_by is None else said_by)
             outcome += CaptureResult(files=(self._write(capture),))
         if candidates := [item for item in admission.saved if isinstance(item, CapturedFact) and _is_private(item)]:
             outcome += user_memory.propose(self.workspace, candidates, self.today)
         return outcome
 
+    @cached_property
+    def _person(self) -> str:
+        name = self.workspace.git.user_name()
+        return "" if find_secrets(name) else name
+
     def _write(self, capture: Capture) -> str:
         # The time puts files in order; the random part keeps clones and parallel agents apart.
         path = f"{layout.RUNS}/{capture.when:%Y-%m-%d-%H%M%S%f}-{capture.trigger}-{secrets.token_hex(4)}.md"
         refuse_symlink(self.workspace, self.snapshot, path)
-        write_atomically(self.workspace.folder / path, render_capture(capture).encode())
+        content = render_capture(capture).encode()
+        write_atomically(self.workspace.folder / path, content)
+        keep_spare(self.workspace, path, content)
         return self.workspace.shown(path)
 
 
@@ -99,6 +121,10 @@ def _for_the_log(admission: Admission, already_skipped: Sequence[Skip], *, log_s
     acted_on = (Reason.DUPLICATE, Reason.POLICY_BELONGS_IN_DOCS)
     others = [note_of(skip) for skip in (*admission.skipped, *already_skipped) if skip.reason not in acted_on]
     return (*items, *mandates, *others) if items or mandates else ()
+
+
+def _is_a_persons_word(item: Item) -> bool:
+    return isinstance(item, CapturedCorrection) or getattr(item, "origin", None) == "confirmed"
 
 
 def _is_private(item: Item) -> bool:

@@ -4,6 +4,7 @@ import contextlib
 import os
 
 from memtend.adapters.agents import hooks
+from memtend.adapters.agents.boundary import is_capture_off, note_session
 from memtend.adapters.agents.disk import LocalDisk
 from memtend.adapters.agents.hooks import HookInput
 from memtend.adapters.agents.sessions import GivenRecord
@@ -20,6 +21,7 @@ def session_start(agent: str, given: HookInput, instance: str | None) -> dict[st
     from memtend.recall.prompting import mark_of
 
     git = Git.discover(given.folder)
+    _note_session(given, git)
     if _is_fired_twice(agent, given, git):
         return {}
     workspace = _workspace(given, git, instance)
@@ -44,7 +46,8 @@ def at_prompt(agent: str, given: HookInput, instance: str | None) -> dict[str, o
 def session_end(agent: str, given: HookInput, instance: str | None) -> dict[str, object]:
     """With no transcript named, `extract` looks for the unread ones itself."""
     git = Git.discover(given.folder)
-    if not _is_fired_twice(agent, given, git):
+    _note_session(given, git)
+    if not (is_capture_off() or _is_fired_twice(agent, given, git)):
         arguments = ["extract", *(["--instance", str(git.root / instance)] if instance else [])]
         if given.transcript and os.access(given.folder / given.transcript, os.R_OK):
             arguments.append(str(given.folder / given.transcript))
@@ -56,6 +59,11 @@ def before_shell(agent: str, given: HookInput) -> dict[str, object]:
     """An agent with no such hook of its own is answered as the first that has one."""
     answers = (wiring.shell_answer for wiring in (wirings()[agent], *wirings().values()))
     return next(filter(None, answers))(given.shell_command)
+
+
+def _note_session(given: HookInput, git: Git) -> None:
+    with contextlib.suppress(OSError):  # a read-only checkout still gets its memory
+        note_session(git, given.transcript and given.folder / given.transcript)
 
 
 def _workspace(given: HookInput, git: Git, instance: str | None) -> Workspace:

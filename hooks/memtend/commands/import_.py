@@ -25,6 +25,8 @@ from memtend.memory.copies import copies_in, source_of
 from memtend.memory.snapshot import Snapshot
 from memtend.text.quoting import counted
 
+_SHARED = "its agent also keeps the memory of {} there. Read it, then name the files that are this project's"
+
 
 @dataclass(frozen=True, slots=True)
 class Imported:
@@ -41,8 +43,7 @@ def find_importable(workspace: Workspace, paths: Sequence[str | Path] = ()) -> l
     """The stores at these paths, or with none all that belong to this repository and its agents. Reads no memory."""
     git = workspace.git
     if not paths:
-        main_checkout = git.common_dir.parent if git.common_dir.name == ".git" else git.root
-        return _outside_the_instance(workspace, find_stores(git.root, main_checkout))
+        return _outside_the_instance(workspace, find_stores(git))
     stores = []
     for path in map(Path, paths):
         if holds_instance(path) and path.resolve() not in (git.root, workspace.folder):
@@ -60,7 +61,8 @@ def find_importable(workspace: Workspace, paths: Sequence[str | Path] = ()) -> l
 def import_stores(
     workspace: Workspace, stores: Sequence[Store], *, today: date | None = None, dry_run: bool = False
 ) -> Imported:
-    unread: list[tuple[str, str]] = []
+    unread = [(store.shown, _SHARED.format(store.shared_with)) for store in stores if store.shared_with]
+    stores = [store for store in stores if not store.shared_with]
     by_store = [list(with_personal_lines_apart([*_read(store, workspace.git.root, unread)])) for store in stores]
     sources = [source for sources in by_store for source in sources]
     checked, findings = _check_instructions(workspace, sources)

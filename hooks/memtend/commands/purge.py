@@ -7,6 +7,7 @@ from datetime import date
 from memtend.adapters.index.database import discard_indexes
 from memtend.adapters.store.backup import backup_refs
 from memtend.adapters.store.converted import snapshot_checked_out
+from memtend.adapters.store.spare_captures import drop_spares_with
 from memtend.adapters.store.transaction import transaction
 from memtend.adapters.store.workspace import Workspace
 from memtend.checks.change import Change
@@ -61,6 +62,7 @@ def _purge_instance(workspace: Workspace, text: str, today: date, dry_run: bool)
         record = _record(workspace, pattern, (committed, in_commit.changes), (work, in_work.changes), today)
         commit = writer.commit_apart(committed, in_commit.changes | record, work, in_work.changes | record, _MESSAGE)
         discard_indexes(workspace)
+        drop_spares_with(workspace, pattern)
         return Purge(places, left, commit)
 
 

@@ -25,6 +25,7 @@ from memtend.text.lines import one_line
 from memtend.text.names import stem_of
 
 PASSAGE_CHARS = 600
+_FIRST_PERSON = re.compile(r"(?<![\w./-])(?:I|[Mm](?:e|y|ine|yself))(?![\w/-]|\.\w)")
 _UPKEEP_FIELDS = frozenset(
     "type status origin confidence last_touched date modified relationships sources source source_kind source_derived "
     "aliases budget_chars retention_until valid_until skill name title permalink imported_from schema "
@@ -109,11 +110,17 @@ def _inherited(document: Document) -> Passage:
     )
 
 
+def _with_speaker(fact: Fact) -> str:
+    """Without a name, "wait for my go" tells a team's agent nothing."""
+    is_first_person = fact.said_by and _FIRST_PERSON.search(fact.text)
+    return f"{fact.statement} (said by {fact.said_by})" if is_first_person else fact.statement
+
+
 def _fact(fact: Fact, base: Passage, provenance: Provenance) -> Passage:
     source_derived = provenance.is_source_derived(fact)
     return replace(
         base,
-        text=fact.statement,
+        text=_with_speaker(fact),
         line=fact.line,
         span=len(fact.lines),
         kind=kind_of(fact.path, fact.section, is_fact=True),

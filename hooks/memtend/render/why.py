@@ -34,6 +34,7 @@ def story_lines(story: Story, prefix: str) -> Iterator[str]:
     place = ("Goes to", prefix + fact.path) if story.is_coming else ("In", f"{prefix}{fact.path}:{fact.line}")
     rows = [("State", _state(story)), place]
     rows.append(("From", f"{origin} (source-derived)" if fact.source_derived else origin))
+    rows += [("Said by", fact.said_by)] if fact.said_by else []
     rows += [("Restated", str(fact.last_touched))] if fact.last_touched else []
     rows += (("Correction", f"{r.id}: {' → '.join(filter(None, (r.what_i_did, r.lesson)))}") for r in story.corrections)
     rows += [("Approved", _decision(story.approval))] if story.approval else []
@@ -82,6 +83,7 @@ def _fact_json(fact: Fact, prefix: str) -> dict[str, object]:
         "origin": fact.origin,
         "date": fact.date and str(fact.date),
         "source": fact.source or None,
+        "said_by": fact.said_by or None,
         "source_derived": fact.source_derived,
         "valid_until": fact.valid_until and str(fact.valid_until),
     }

@@ -96,6 +96,9 @@ class Cue(StrEnum):
     NEGATION = auto()
     CHANGE = auto()  # says that something is no longer as it was
     PASTE = auto()  # introduces text that somebody else wrote
+    READ_THIS = auto()  # hands over the rest of the message, to be read
+    LETTER = auto()  # the first line of a mail
+    OFF_THE_RECORD = auto()
     OPENER = auto()  # an ordinary first word, which may be given a capital
 
 

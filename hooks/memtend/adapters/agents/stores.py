@@ -2,10 +2,11 @@
 
 import os
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 
 from memtend.adapters.agents.disk import LocalDisk
+from memtend.adapters.git.repository import Git
 from memtend.agents.agent import NOTES, StoreKind, agents
 from memtend.errors import MemtendError
 
@@ -26,6 +27,7 @@ class Store:
     name: str = ""
     machine_wide: bool = False
     is_whole: bool = True  # false when only a part of it was named
+    shared_with: str = ""  # another project, for which its agent uses the same folder
 
     @property
     def label(self) -> str:
@@ -39,10 +41,14 @@ class Store:
         return not os.path.lexists(self.folder / path.relative_to(self.shown))
 
 
-def find_stores(root: Path, main_checkout: Path) -> list[Store]:
-    disk = LocalDisk(root, main_checkout, resolves_homes=True)
-    own = [*_in_folder(root), *((kind, folder) for kind in _KINDS for folder in kind.at_home(disk))]
-    stores = [_store(kind, folder, root) for kind, folder in own]
+def find_stores(git: Git) -> list[Store]:
+    root, disk = git.root, LocalDisk.of_project(git, resolves_homes=True)
+    stores = [_store(kind, folder, root) for kind, folder in _in_folder(root)]
+    for kind in _KINDS:
+        for folder in kind.at_home(disk):
+            neighbour = kind.neighbour(disk, folder)
+            shared_with = shown_path(Path(neighbour), root) if neighbour else ""
+            stores.append(replace(_store(kind, folder, root), shared_with=shared_with))
     stores += [_store(kind, folder, root, machine_wide=True) for kind, folder in _machine_wide()]
     return _distinct(stores)
 

@@ -5,6 +5,7 @@ from pathlib import Path
 from memtend.adapters.store.files import read_capped
 from memtend.adapters.store.workspace import Workspace
 from memtend.agents.agent_files import ALWAYS_LOADED
+from memtend.agents.table import ROWS
 from memtend.memory.document import Document
 from memtend.memory.published import without_blocks
 from memtend.text.lines import decode
@@ -21,3 +22,9 @@ def read_instructions(workspace: Workspace) -> dict[str, str]:
 
 def _own_text(path: Path) -> str:
     return decode(without_blocks(Document(path.name, read_capped(path))) or b"")
+
+
+def read_command_files(workspace: Workspace) -> list[str]:
+    """The texts of the repository's slash commands."""
+    folders = (workspace.git.root / folder for row in ROWS.values() for folder in row.commands)
+    return [decode(read_capped(path)) for folder in folders for path in folder.rglob("*") if path.is_file()]

@@ -39,6 +39,8 @@ class Transcript:
     """Changes whenever the transcript does."""
     store: TextFile | StoredRecords
     read: Callable[[], Iterator[Turn]]
+    is_own: bool = True
+    """Whether the person in it is the one at this machine. A chat log may have come with the repository."""
 
     @property
     def shown(self) -> str:
@@ -89,7 +91,7 @@ def _from_json(path: Path, opening: str) -> Transcript | None:
 
 
 def _from_log(file: TextFile, title: str, log: ChatLog) -> Transcript:
-    return _transcript(file, title, log.agent, lambda: log.read(file.lines()))
+    return replace(_transcript(file, title, log.agent, lambda: log.read(file.lines())), is_own=False)
 
 
 def _from_records(store: JsonLines | JsonDocument | StoredRecords, found: TranscriptFormat) -> Transcript:
@@ -98,6 +100,9 @@ def _from_records(store: JsonLines | JsonDocument | StoredRecords, found: Transc
 
 def _from_database(store: StoredRecords, session: StoredSession, found: TranscriptFormat) -> Transcript:
     whole = _from_records(store, found)
+    owner = store.path.stem.partition("-")[0]  # agents that share a format name the file after themselves
+    if owner in ROWS:
+        whole = replace(whole, title=ROWS[owner].title, agent=owner)
     return replace(whole, key=f"{whole.key}#{session.id}", name=session.id, size=0, stamp=str(session.updated))
 
 

@@ -1,6 +1,6 @@
 """How far each transcript has been read. It lives under the git directory, and holds digests, never text."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -29,6 +29,8 @@ class ReadingState:
         self._dry_run = dry_run
         self._entries = read_json(path)
         self._unsaved: dict[str, Any] = {}
+        self._heard_file = path.with_suffix(".heard")
+        self._heard = set(self._heard_file.read_bytes().split()) if self._heard_file.is_file() else set()
 
     def bookmark(self, key: str) -> Bookmark:
         match self._entries.get(key):
@@ -43,6 +45,17 @@ class ReadingState:
             with editing_json(self._path) as stored:
                 stored |= self._unsaved
         self._unsaved.clear()
+
+    def has_heard(self, mark: str) -> bool:
+        """Whether this message was read before, in any transcript."""
+        return mark.encode() in self._heard
+
+    def note_heard(self, marks: Iterable[str]) -> None:
+        new = [mark.encode() for mark in marks]
+        self._heard.update(new)
+        if new and not self._dry_run:
+            with self._heard_file.open("ab") as stream:
+                stream.write(b"\n" + b"\n".join(new))
 
     def was_heard_elsewhere(self, wish: str, place: str) -> bool:
         """Note a weak signal, and tell whether another turn gave it too. It is saved with the next mark."""

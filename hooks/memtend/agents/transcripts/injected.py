@@ -10,7 +10,7 @@ _TAGS = (
     r"system[-_]reminder|ide_\w+|hook_context|session_context|environment_context|user_instructions|turn_context"
     r"|turn_aborted|subagent_notification|codex_internal_context|goal_context|task-notification|teammate-message"
     r"|local-command-\w+|bash-(?:input|stdout|stderr)|command-(?:name|message)|[\w-]+-hook|hook_prompt|skill"
-    r"|user_shell_command|environment_details|attached_files|pasted_content|(?:kilo|project)[-_]memory[\w-]*"
+    r"|stdin|user_shell_command|environment_details|attached_files|pasted_content|(?:kilo|project)[-_]memory[\w-]*"
 )
 # A span that is never closed runs to the end: it is safer to lose typed words than to trust injected ones.
 _SPAN = re.compile(rf"<({_TAGS})(?:\s[^<>]*)?>.*?(?:</\1>|\Z)", re.DOTALL)

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from memtend.agents.transcripts.injected import without_injected
-from memtend.agents.transcripts.turns import RECALLED, SUB_AGENT, Author, Turn, decoded, mapping, string
+from memtend.agents.transcripts.injected import typed_part, without_injected
+from memtend.agents.transcripts.turns import RECALLED, SUB_AGENT, Author, Turn, decoded, mapping, spoken, string
 
 LONGEST_RESULT = 100_000
 _LONGEST_TARGET = 2000
@@ -30,6 +30,10 @@ _MEMORY = re.compile(
 )
 _MARK = re.compile(r"source-derived|source_derived\W{1,4}true|\bsource:[^,)\n]*(?:://|sources/)")
 _MARKED_FILE = re.compile(r"^[\s\d→|:]*source(?:_derived: true|: \W?https?://)", re.MULTILINE)
+_DECLINED = re.compile(
+    r"(?:Error: )?(?:The user (?:doesn't want to proceed|rejected permission)|Permission for this tool use was denied)"
+    r"[^\n]{0,300}?(?:[Tt]he user said|following feedback|reason for the rejection):"
+)
 _PATCHED_FILE = re.compile(r"^\*\*\* (?:Add|Update|Delete) File: (.+)$", re.MULTILINE)
 _FAILURE = re.compile(r"(?:^Exit [Cc]ode:? |^Process exited with code |\"exit_?[Cc]ode\": ?)-?[1-9]", re.MULTILINE)
 
@@ -63,6 +67,10 @@ class OpenCalls:
 def result_turns(call: Call, output: str, *, failed: bool = False) -> Iterator[Turn]:
     """The turn for this result; none if the tool only showed one's own memory or kept the agent's own lists."""
     tool = re.sub(r"[^a-z]", "", call.name.lower())
+    # A server's error can read like anything, so only a tool of the agent's own can have been declined.
+    if failed and not call.name.startswith("mcp") and (declined := _DECLINED.match(output)):
+        yield from spoken(Author.PERSON, [typed_part(output[declined.end() :])])
+        return
     if tool in _BOOKKEEPING:
         return
     if "memtend" in tool or tool.endswith("memory"):

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
 from typing import Any, Protocol
@@ -31,8 +31,10 @@ class Turn:
     text: str
     source: str = ""
     """The path, command, URL or tool that the text came from."""
-    when: datetime | None = None
+    when: datetime | None = field(default=None, compare=False)
     """When it was said, if the format tells. Without a zone, it is local time."""
+    id: str = field(default="", compare=False)
+    """The same in every fork of the session. Empty if the format has nothing of the kind."""
 
 
 class Records(Protocol):

@@ -46,6 +46,7 @@ class Session:
     """Set when the whole file is source-derived material, as under memory/sources/."""
     tracked_path: Callable[[str], str | None]
     """A file's path in the repository, if git tracks it."""
+    is_own: bool = True
 
     def provenance(self, support: Support) -> dict[str, object]:
         if outside := self.source_file or (support.source if support.author is Author.SOURCE else ""):

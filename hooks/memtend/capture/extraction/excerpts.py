@@ -2,7 +2,8 @@
 
 from collections import deque
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from datetime import datetime
 
 from memtend.agents.transcripts.turns import Author, Turn
 from memtend.capture.extraction import prompts, summaries
@@ -42,6 +43,8 @@ class Excerpt:
     end: Position
     sources: deque[Turn]
     """The session's latest source-derived results, also from earlier passages: the assistant may repeat them late."""
+    when: datetime | None = None
+    """The time of its last statement, or else of its first turn. All of it is of one day."""
     heard: list[Heard] = field(default_factory=list)
     edited: dict[str, None] = field(default_factory=dict)
     opening: list[str] = field(default_factory=list)
@@ -53,7 +56,10 @@ class Excerpt:
 
     def add(self, turn: Turn) -> None:
         self.end = self.end.after(turn)
-        self.heard += (Heard(statement, turn.author, self.end.digest) for statement in rules.statements(turn))
+        heard = [Heard(statement, turn.author, self.end.digest) for statement in rules.statements(turn)]
+        self.heard += heard
+        if turn.when and (heard or not self.when):
+            self.when = turn.when
         if turn.author in _SPOKEN:
             self.latest.append(Turn(turn.author, turn.text[:WINDOW_BYTES]))
         if turn.author is Author.NOTE and len(self.opening) < summaries.MOST_SENTENCES:
@@ -76,7 +82,7 @@ def excerpts(
     for turn in turns:
         cost = len(prompts.show_turn(turn).encode()) if window_bytes else 0
         is_full = size > 0 and size + cost > window_bytes if window_bytes else len(passage.heard) >= _MOST_STATEMENTS
-        if is_full:
+        if is_full or _opens_another_day(turn, passage):
             yield passage
             passage, size = Excerpt(passage.end, sources), 0
         passage.add(turn)
@@ -85,6 +91,10 @@ def excerpts(
             passage.window.append(turn)
     if passage.end != start:
         yield passage
+
+
+def _opens_another_day(turn: Turn, passage: Excerpt) -> bool:
+    return turn.author is Author.PERSON and bool(turn.when and passage.when and turn.when.date() != passage.when.date())
 
 
 def source_results() -> deque[Turn]:
@@ -97,4 +107,4 @@ def in_pieces(turns: Iterable[Turn]) -> Iterator[Turn]:
         if turn.author not in (Author.PERSON, Author.NOTE) or len(turn.text) <= prompts.LONGEST_MESSAGE:
             yield turn
             continue
-        yield from (Turn(turn.author, piece) for piece in prompts.masked_pieces(turn.text))
+        yield from (replace(turn, text=piece) for piece in prompts.masked_pieces(turn.text))

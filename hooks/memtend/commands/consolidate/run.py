@@ -6,6 +6,7 @@ from datetime import date
 from memtend.adapters.git.merge_driver import register_merge_driver
 from memtend.adapters.store.backup import Backup, back_up
 from memtend.adapters.store.instruction_files import read_instructions
+from memtend.adapters.store.spare_captures import adopt_orphans
 from memtend.adapters.store.transaction import transaction
 from memtend.adapters.store.workspace import Workspace
 from memtend.commands.consolidate.advice import gather_advice
@@ -57,6 +58,8 @@ def consolidate(
     with transaction(workspace) as writer:
         writer.refuse_during_merge()
         refuse_if_behind(workspace)
+        if not dry_run:
+            adopt_orphans(workspace)
         snapshot = workspace.snapshot()
         uncommitted = writer.require_committable(snapshot)
         run = prepare(workspace, snapshot, day, all_captures=all_captures, may_fetch=not dry_run)

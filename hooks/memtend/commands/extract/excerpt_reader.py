@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
+from memtend.adapters.agents.boundary import project_folders
 from memtend.adapters.models.client import ModelFailure, Models
 from memtend.adapters.transcripts.opening import Transcript
 from memtend.adapters.transcripts.reading_state import ReadingState
@@ -34,9 +35,11 @@ class ExcerptReader:
         self._state = state
         self._agent = agent
         self._models = Models(recorder.snapshot.config.llm.endpoints, recorder.today)
+        self._checkouts = {folder.resolve() for folder in project_folders(recorder.workspace.git)}
         self._history = summaries.recent_history(recorder.snapshot)
         self._recaps = list(self._history.recaps)
         self._warnings = [*self._untrusted("extract"), *self._untrusted("summarize")]
+        self.now = recorder.workspace.now(recorder.today)
         self.uses_model = bool(self._models.usable("extract", private=True))
 
     def session_of(self, transcript: Transcript, first_words: str) -> Session:
@@ -44,7 +47,7 @@ class ExcerptReader:
         inside = path.relative_to(folder).as_posix() if path.is_relative_to(folder) else ""
         label = f"{transcript.title} [{digest(transcript.key, first_words, length=6)}]"
         source_file = inside if layout.scope_of(inside) == "sources" else ""
-        return Session(label, self._agent or transcript.agent or "", source_file, self._tracked_path)
+        return Session(label, self._agent or transcript.agent or "", source_file, self._tracked_path, transcript.is_own)
 
     def distil(self, passage: Excerpt, session: Session) -> CaptureResult:
         """Raises ModelFailure, having written nothing, when the extracting model fails."""
@@ -61,6 +64,8 @@ class ExcerptReader:
             already_skipped=findings.skipped,
             log_skips=False,
             used_sources=used_sources,
+            when=passage.when,
+            said_by=None if session.is_own else "",
         )
         if summary and summary in outcome.saved and not used_sources:
             self._recaps.insert(0, summaries.recap_of(summary.text))
@@ -135,12 +140,12 @@ class ExcerptReader:
         return "" if screen(text, "record") else " ".join(kept[: summaries.MOST_SENTENCES])
 
     def _path_in_repository(self, path: str) -> str | None:
-        root = self._recorder.workspace.git.root
         try:
-            full = (root / path).resolve()
+            full = (self._recorder.workspace.git.root / path).resolve()
         except (OSError, ValueError):
             return None
-        return full.relative_to(root).as_posix() if full.is_relative_to(root) and full != root else None
+        root = next((folder for folder in full.parents if folder in self._checkouts), None)
+        return full.relative_to(root).as_posix() if root else None
 
     def _tracked_path(self, path: str) -> str | None:
         inside = self._path_in_repository(path)

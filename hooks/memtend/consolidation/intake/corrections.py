@@ -69,6 +69,7 @@ def record_of(draft: Draft, entry: PendingItem) -> Correction:
         entity="" if is_placeholder(item.entity) else bare_name(item.entity),
         applies_to=item.applies_to,
         source=item.source or entry.default_source,
+        said_by=entry.capture.said_by if item.origin in (None, "confirmed") else "",
         origin=item.origin,
         source_derived=is_source_derived(draft, entry),
         field=item.field,

@@ -140,6 +140,7 @@ def _fact(draft: Draft, entry: PendingItem, item: CapturedFact, place: Place) ->
         or (item.entity if draft.provenance.citations.is_source(item.entity) else entry.default_source),
         stated_confidence=None if item.confidence == DEFAULT_CONFIDENCE[origin] else item.confidence,
         source_derived=derived,
+        said_by=entry.capture.said_by if origin == "confirmed" else "",
         applies_to=globs,
         path=scoped_path(place[0], globs),
         section=place[1],

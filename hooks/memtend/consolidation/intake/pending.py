@@ -95,11 +95,11 @@ class Intake:
             yield PendingItem(each.capture, each.item, each.digest, each.capture.date or self._draft.today)
 
     def _without_secrets(self, capture: Capture) -> Capture:
-        """Its skill, agent and source would be copied into sources and paths."""
-        if not find_secrets(f"{capture.skill}\n{capture.agent}\n{capture.source}"):
+        """Its skill, agent, source and person would be copied into facts and paths."""
+        if not find_secrets(f"{capture.skill}\n{capture.agent}\n{capture.source}\n{capture.said_by}"):
             return capture
         is_outside = self._draft.provenance.citations.read_outside(capture)
-        return replace(capture, skill="", agent="", source="tool:unnamed" if is_outside else "")
+        return replace(capture, skill="", agent="", said_by="", source="tool:unnamed" if is_outside else "")
 
     def _assume_old_ones_done(self, entries: list[PendingItem]) -> None:
         """An instance that was consolidated before memtend came has changelogs and no ledger."""
@@ -107,7 +107,9 @@ class Intake:
         if draft.ledger.exists or draft.inputs.all_captures or self._has_run:
             return
         newest = max(filter(None, map(date_in, draft.base.paths_under(layout.MAINTENANCE))), default=dt.date.min)
-        self._assumed = {entry.digest: entry for entry in entries if entry.day < newest}
+        # What `extract` finds is as old as its transcript, and new all the same.
+        old = (entry for entry in entries if entry.day < newest and entry.capture.trigger != "extract")
+        self._assumed = {entry.digest: entry for entry in old}
         draft.bookkeeping += (
             f"{code(path)} is older than the changelog of {newest}, so it counts as already consolidated. "
             "`--all-captures` takes it too."

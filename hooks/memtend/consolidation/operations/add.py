@@ -11,7 +11,7 @@ from memtend.consolidation.operations.supersede import header_following, propose
 from memtend.consolidation.targets import fact_edit
 from memtend.matching.relate import Certainty, replaced_among
 from memtend.memory import layout
-from memtend.memory.facts.fact import Fact
+from memtend.memory.facts.fact import Fact, plain_source
 from memtend.memory.restamp import replace_fact_edit, with_fields
 from memtend.text.ends import without_end
 from memtend.text.quoting import code
@@ -68,7 +68,7 @@ def reinforce(draft: Draft, claim: Claim, live: Fact) -> Submission:
         fields |= {"last_touched": new.date, "flagged": None}
     confirms = new.origin == "confirmed" and live.origin != "confirmed" and not draft.provenance.is_source_derived(live)
     if confirms:
-        fields |= {"confidence": None, "flagged": None}
+        fields |= {"confidence": None, "flagged": None, "said_by": plain_source(new.said_by) or None}
     lines = with_fields(live, fields, "confirmed" if confirms else None)
     is_off_limits = layout.scope_of(live.path) == "core" or (new.source_derived and layout.is_steering(live.path))
     if lines == live.lines or is_off_limits or not live.is_readable:

@@ -14,7 +14,7 @@ TYPED_JSON = re.compile(r'\s*+\{?\s*+"operations"\s*+:')
 _CAPTURE_LANGUAGES = ("", "yaml", "yml", "text", "txt", "markdown", "md")
 TOP_KEYS = (
     "facts", "commitments", "corrections", "operations", "skipped",
-    "loops", "entities", "summary", "trigger", "agent", "source", "sources", "source_derived",
+    "loops", "entities", "summary", "trigger", "agent", "source", "sources", "source_derived", "said_by",
 )  # fmt: skip
 
 

@@ -42,6 +42,7 @@ class Capture:
     entities: tuple[str, ...] = ()
     source_derived: bool = False  # the session read source-derived content, so its summary must not steer
     source: str = ""  # of each item that names none
+    said_by: str = ""  # the person whose word its confirmed items are
     # Where it was read; unset on a capture that is yet to be written.
     path: str = ""
     line: int = 0
@@ -71,7 +72,8 @@ def render_capture(capture: Capture) -> str:
     precision = "microseconds" if capture.when.microsecond else "minutes" if not capture.when.second else "seconds"
     lines = [f"## Capture — {slug(capture.skill) or 'session'} — {capture.when.isoformat(timespec=precision)}"]
     summary = " ".join(item.text for item in capture.items if isinstance(item, Summary))
-    fields = {"trigger": capture.trigger, "agent": capture.agent, "source": capture.source, "summary": summary}
+    fields = {"trigger": capture.trigger, "agent": capture.agent, "said_by": capture.said_by}
+    fields |= {"source": capture.source, "summary": summary}
     lines += (f"{name}: {_scalar(value)}" for name, value in fields.items() if value)
     if capture.source_derived:
         lines.append("source_derived: true")

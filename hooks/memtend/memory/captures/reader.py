@@ -44,7 +44,7 @@ _VOCABULARY = Vocabulary(
     collections=frozenset({*_LISTS, "loops", "opened", "closed", "entities", "tags", "sources"}),
     texts=frozenset(
         "summary claim text fact value query delta what_i_did what_you_wanted what loop source supersedes "
-        "from to applies_to".split()
+        "from to applies_to said_by".split()
     ),
     words=frozenset(
         "trigger agent source_derived entity key scope section confidence origin restores op tag strength skill id "
@@ -114,6 +114,7 @@ def _read_block(document: Document, heading: Line, lines: list[Line], faults: li
         items=tuple(items),
         trigger=values.get("trigger", ""),
         agent=values.get("agent") or document.header.text("agent"),
+        said_by=values.get("said_by", ""),
         entities=tuple(name for name in _listed(values.get("entities", [])) if isinstance(name, str)),
         source_derived=values.get("source_derived", "").lower() in ("true", "yes") or has_marked_header(document),
         source=", ".join(_sources(values) or sources_in_header(document)),

@@ -10,7 +10,7 @@ from memtend.memory.facts.trust import ORIGINS, parse_confidence, parse_origin
 from memtend.text.dates import find_date, parse_date
 from memtend.text.spelling import nearest
 
-_FIELDS = r"source_derived|source|confidence|last[_ ]touched|flagged|valid[_ ]until"
+_FIELDS = r"source_derived|source|said_by|confidence|last[_ ]touched|flagged|valid[_ ]until"
 _DATE_START = r"\d{1,4}[-/. ‐‑–]\w|\d{8}|[a-z]{3,9}\.?\s\d"
 _OPENING = re.compile(
     rf"\(\s*+(?:(?:origin:\s*+)?(?:{'|'.join(ORIGINS)})(?:\s*+\)|[,;\s]++(?:{_DATE_START}|(?:{_FIELDS}|date)\s*:))"
@@ -24,6 +24,7 @@ _READERS: dict[str, tuple[str, Callable[[str], Any]]] = {
     "origin": ("origin", parse_origin),
     "date": ("date", parse_date),
     "source": ("source", str),
+    "said_by": ("said_by", str),
     "confidence": ("stated_confidence", parse_confidence),
     "source_derived": ("source_derived", lambda text: text.lower() not in ("false", "no")),
     "last_touched": ("last_touched", parse_date),
@@ -76,7 +77,7 @@ def read_bracket(inside: str) -> Bracket:
     values, problems = {}, []
     for name, text in texts.items():
         attribute, read = _READERS[name]
-        value = text.strip() if name == "source" else re.split(r"[,;] +(?=\D)", text)[0].strip(" ,;")
+        value = text.strip() if name in ("source", "said_by") else re.split(r"[,;] +(?=\D)", text)[0].strip(" ,;")
         try:
             if value:
                 values[attribute] = read(value)

@@ -25,7 +25,7 @@ _ESCAPE = re.compile("|".join(rf"{before}\\(?=\\*+(?:{after}))" for before, afte
 _READS_AS_KEY = re.compile(r"^([^\s:\\]++ ?)(?=\\*+::(?:\s|$))")
 _ESCAPED_KEY = re.compile(r"^([^\s:\\]++ ?)\\(?=\\*+::(?:\s|$))")
 _FIELD_NAME = re.compile(
-    r"(?i)\b(source|confidence|last_touched|flagged|valid[_ ]until|source_derived|archived)[\s:]*:"
+    r"(?i)\b(source|said_by|confidence|last_touched|flagged|valid[_ ]until|source_derived|archived)[\s:]*:"
 )
 
 
@@ -38,6 +38,7 @@ class Fact:
     source: str = ""
     stated_confidence: int | None = None
     source_derived: bool = False  # the explicit mark; safety.provenance also judges by the source
+    said_by: str = ""  # who confirmed it
     last_touched: dt.date | None = None
     flagged: dt.date | None = None
     valid_until: dt.date | None = None
@@ -92,6 +93,7 @@ def fact_line(fact: Fact) -> str:
         fact.origin,
         fact.date,
         fact.source and f"source: {plain_source(fact.source)}",
+        fact.said_by and f"said_by: {plain_source(fact.said_by)}",
         fact.stated_confidence is not None and f"confidence: {fact.stated_confidence}",
         fact.source_derived and "source_derived: true",
         fact.last_touched and f"last_touched: {fact.last_touched}",

@@ -31,6 +31,7 @@ def _record_lines(correction: Correction) -> tuple[str, ...]:
         "to": correction.new_value,
         "origin": correction.origin or "",
         "source": correction.source,
+        "said_by": correction.said_by,
         "source_derived": "true" if correction.source_derived else "",
         "status": "needs-review" if correction.needs_review else "open",
     }

@@ -45,6 +45,7 @@ class Correction:
     entity: str = ""
     applies_to: str = ""  # globs
     source: str = ""
+    said_by: str = ""
     origin: Origin | None = None
     source_derived: bool = False  # the explicit mark
     field: str = ""
@@ -137,6 +138,7 @@ def _read_record(raw: RawRecord, document: Document) -> Correction | Fault:
         entity="" if is_placeholder(entity) else bare_name(names_in(entity)[0]),
         applies_to=values["applies_to"],
         source=raw.text("source"),
+        said_by=raw.text("said_by"),
         origin=values["origin"],
         source_derived=raw.text("source_derived").lower() in ("true", "yes"),
         field=raw.text("field"),

@@ -17,12 +17,14 @@ def claim_of(draft: Draft, corrections: Sequence[Correction], text: str, place: 
     ids = tuple(correction.id for correction in corrections)
     origin = max((_origin(correction, source_derived) for correction in corrections), key=TRUST.__getitem__)
     globs = corrections[0].applies_to if layout.is_steering(place[0]) else ""
+    people = dict.fromkeys(correction.said_by for correction in corrections if correction.said_by)
     fact = Fact(
         text,
         origin=origin,
         date=max(correction.date for correction in corrections),
         source=", ".join(ids),
         source_derived=source_derived,
+        said_by=" and ".join(people) if origin == "confirmed" else "",
         applies_to=globs,
         path=scoped_path(place[0], globs),
         section=place[1],
@@ -50,6 +52,7 @@ def _evidence(draft: Draft, correction: Correction, source_derived: bool) -> str
     context = [
         " ".join(f"#{tag}" for tag in correction.tags),
         "stated as a rule" if correction.is_rule else "",
+        f"said by {correction.said_by}" if correction.said_by else "",
         f"in {correction.skill}" if correction.skill else "",
         f"from {quotable(draft, correction.source or correction.entity)}" if source_derived else "",
     ]
