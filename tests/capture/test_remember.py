@@ -195,7 +195,7 @@ def test_a_fact_can_be_forgotten_before_it_is_consolidated(repo):
 def test_a_log_folder_that_is_a_symlink_is_not_written_through(repo, tmp_path):
     (tmp_path / "elsewhere").mkdir()
     (repo.instance / "log").symlink_to(tmp_path / "elsewhere")
-    assert "symbolic link" in repo.run("remember", "The cache is Valkey", ok=(2,)).stderr
+    assert "symlink" in repo.run("remember", "The cache is Valkey", ok=(2,)).stderr
     assert not list((tmp_path / "elsewhere").iterdir())
 
 
