@@ -46,7 +46,7 @@ def json_outputs(repo):
         return args[0], repo.json(*args, "--today", TODAY, **options)
 
     repo.commit({"../memory-bank/notes.md": "- Builds use Bazel\n", "memory/project/odd.md": "---\na: [\n---\n"})
-    repo.write("../notes.txt", "Remember that releases are cut from the stable branch.\n")
+    repo.write("../notes.txt", "Remember that releases are cut from the stable branch.\nThe cache runs on Valkey.\n")
     yield run("remember", "Invoices are sent as PDF")
     yield run("correct", "Name the ticket", "--tag", "process")
     yield run("forget", "api_python")
