@@ -5,7 +5,8 @@ import csv
 import pytest
 
 from memtend.agents.transcripts.turns import Author, Turn
-from memtend.capture.extraction.statements import Said, statements
+from memtend.capture.extraction.said import Said
+from memtend.capture.extraction.statements import statements
 from memtend.capture.guards import screen
 from tests.bench.capture import LABELLED
 from tests.support.repo import TODAY
@@ -46,8 +47,18 @@ def test_the_decision_is_saved_without_the_request_beside_it(typed, text):
 
 
 def test_a_brief_for_one_task_gives_only_what_says_that_it_lasts():
-    brief = "Build the importer. " * 80 + "\nDon't use pandas.\nFrom now on, dates are ISO 8601."
+    brief = "Build the importer. " * 80 + "\nDon't use pandas.\nNever skip a row.\nFrom now on, dates are ISO 8601."
     assert saved(brief) == ["From now on, dates are ISO 8601"]
+
+
+@pytest.mark.parametrize(
+    "request_", ["let's use {}", "don't use {}", "do not use {} in the worker", "i want to use {}"]
+)
+def test_a_choice_or_a_ban_counts_only_if_it_names_something_that_outlasts_the_task(request_):
+    for name in ("redis", "Quillbase", "`left-pad`", "the billing API"):
+        assert saved(request_.format(name)), name
+    for thing in ("the shared thing", "the blue icon", "option 2", "placeholders"):
+        assert saved(request_.format(thing)) == [], thing
 
 
 def test_a_pasted_list_of_rules_is_saved_only_on_request():

@@ -42,9 +42,10 @@ def screen(text: str, kind: TextKind, *, confirmed: bool = False) -> Skip | None
         return Skip(Reason.SECRET, "Sensitive personal data (not recorded)")
     if kind in _FACTS and shapes.is_environment_dump(text.strip()):
         return Skip(Reason.SECRET, "Values of environment variables (not recorded)")
+    lesson = work_notes.lesson_in(text)
     for guard in _GUARDS:
         applies = kind in guard.kinds and not (confirmed and guard.yields_to_the_person)
-        if applies and guard.objects_to(text) and not _ends_by_itself(guard, text):
+        if applies and guard.objects_to(lesson) and not _ends_by_itself(guard, text):
             return skip(guard.reason, text)
     return None
 

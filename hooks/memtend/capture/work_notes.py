@@ -8,14 +8,16 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
-from memtend.text.cues import Cue, has
+from memtend.text.cues import Cue, find, has
 from memtend.text.sentences import is_question, own_words
 from memtend.text.words import word_count
 
 _LONGEST_NAME = 3
-_TICKS = "✅✔✓☑🎉"
+_TICKS = "✅✔✓☑🎉🟢"
 _OPEN_MARKS = "❌⏳⌛🔄🚧🔜⬜☐🔲⏸⏱"
-_TICKED = re.compile(rf"^\[[xX✓✔]\]|^\W*[{_TICKS}]|[{_TICKS}]\W*$|[:(–—-] ?[{_TICKS}]|[{_TICKS}] [A-Z]{{4}}")
+_TICKED = re.compile(
+    rf"^\[[xX✓✔]\]|^~~[^~]+~~\W*$|^\W*[{_TICKS}]|[{_TICKS}]\W*$|[:(–—-] ?[{_TICKS}]|[{_TICKS}] [A-Z]{{4}}"
+)
 _UNTICKED = re.compile(rf"^\[[ ~/-]?\] |^\W*[{_OPEN_MARKS}]|[{_OPEN_MARKS}]\W*$|[:(–—-] ?[{_OPEN_MARKS}]")
 _DECORATION = re.compile(r"^(?:[-*+•]|\d+[.)]) |\*\*|__")
 _DATE_STAMP = re.compile(r"^[\[(]?\d{4}[-/.]\d\d[-/.]\d\d[ T\d:]*[\])]?[ :：–—-]*")
@@ -50,7 +52,11 @@ def is_open(text: str) -> bool:
         return True
     if has(Cue.STANDING, text):
         return False
-    if line.label and (has(Cue.STATUS, line.label) or has(Cue.STATUS, line.body)):
+    if (
+        line.label
+        and not has(Cue.DEFINITION, line.whole)
+        and (has(Cue.STATUS, line.label) or has(Cue.STATUS, line.body))
+    ):
         return not has(Cue.RULE, line.body)
     if has(Cue.PROGRESS, line.whole):
         return True
@@ -79,6 +85,12 @@ def is_report(text: str) -> bool:
     if line.label and has(Cue.ADJECTIVE, line.body):
         return False
     return any(_opens_with(Cue.PAST, clause) and teaches_nothing(clause) for clause in line.clauses)
+
+
+def lesson_in(text: str) -> str:
+    """A lesson lasts, though "today I learned that" does not."""
+    occasion = find(Cue.LEARNED, text)
+    return (text[: occasion.start()] + text[occasion.end() :]).strip(" ,(") if occasion else text
 
 
 def teaches_nothing(text: str) -> bool:

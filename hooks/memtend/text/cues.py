@@ -1,11 +1,11 @@
-"""Phrases that tell what kind of statement a text is, read from one file per language.
+"""Phrases that tell what kind of statement a text is, read from the files of each language.
 
 Each file in `languages/` maps a cue to regular expressions. They are matched without regard to
 case or accents, on whole words unless the script has no spaces. A text is tried against every
 language that is written in its script, so nothing has to guess the language.
 
 In a phrase, `<name>` stands for any word of that class in `word_classes.toml`. For a class of
-verbs, `<name+ed>`, `<name+ing>` and `<name+s>` stand for those forms.
+verbs, `<name+ed>`, `<name+ing>` and `<name+s>` stand for those forms. A class may name another.
 """
 
 import re
@@ -21,6 +21,7 @@ from memtend.text.english import inflected
 _SCRIPTS = {
     "latin": re.compile("[A-Za-z]"),
     "cyrillic": re.compile("[\u0400-\u04ff]"),
+    "other": re.compile("[\u0370-\u03ff\u0590-\u06ff\u0900-\u097f\u0e00-\u0e7f]"),  # Greek to Thai
     "cjk": re.compile("[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]"),
 }
 _LOOKALIKES = {"\u2018": "'", "\u2019": "'", "\u201c": '"', "\u201d": '"', "\u00a0": " "}
@@ -40,6 +41,7 @@ class Cue(StrEnum):
     TO_DO = auto()  # a piece of work, in the imperative
     GENERAL = auto()  # ... unless it is to be done each time, or in a certain way
     STATUS = auto()  # all that a label, or what follows one, says is how far the work is
+    DEFINITION = auto()  # ... unless the label is a term of a glossary
     RULE = auto()  # makes a tick or a cross a do or a don't
     MOMENT = auto()  # true only around now
     REPORT = auto()  # something was done, or said, in one session
@@ -49,6 +51,7 @@ class Cue(StrEnum):
     GERUND = auto()  # opens with an -ing form, which may be the subject
     PRESENT = auto()  # a verb in the simple present, the tense of what lasts
     CHOSEN = auto()  # a past act whose result stays
+    LEARNED = auto()  # tells how or when a lesson was learned, which is no part of it
     FINDING = auto()  # ... and here is what came of it
     MEMORY = auto()  # about memory itself
     PROVENANCE = auto()  # where instructions came from
@@ -71,6 +74,12 @@ class Cue(StrEnum):
     CHOICE = auto()  # likewise: let's use X
     DESCRIPTION = auto()  # likewise: this is an X project
     ASIDE = auto()  # likewise: note that; cut from what is saved
+    TOOL = auto()  # names a tool or a part of the stack, which makes a choice or a ban outlast the task
+    PRACTICE = auto()  # ... as does a way of working
+    WEIGHT = auto()  # ... and a ban's reason or reach
+    LASTING = auto()  # says that it holds beyond this task
+    BEHAVIOUR = auto()  # what the product should do on the screen
+    VENTING = auto()
     PROPOSAL = auto()  # the "let's" of a choice; cut from what is saved
     UNSURE = auto()  # a hedge, a condition, or a question without its mark
     PARTICULAR = auto()  # about one spot in the code or on the screen
@@ -157,7 +166,7 @@ def _pattern(cue: Cue, script: str) -> re.Pattern[str]:
         for phrase in language.get(cue.value, ())
     ]
     either = _fold("|".join(phrases)) or "(?!)"
-    if script != "cjk" and cue is not Cue.JOINT:
+    if script in ("latin", "cyrillic") and cue is not Cue.JOINT:
         either = rf"(?<![\w/-])(?:{either})(?:(?<!\w)|(?![\w/-]))"
     return re.compile(either, re.IGNORECASE)
 
@@ -165,7 +174,7 @@ def _pattern(cue: Cue, script: str) -> re.Pattern[str]:
 def _any_word(reference: re.Match[str]) -> str:
     name, ending = reference.groups()
     words = [inflected(word, ending) if ending else word for word in _word_classes()[name].split()]
-    return f"(?:{'|'.join(words)})".replace("_", " ")
+    return _WORD_CLASS.sub(_any_word, f"(?:{'|'.join(words)})").replace("_", " ")
 
 
 @cache

@@ -46,7 +46,7 @@ SHORTHAND = {
     "wanna": "want to",
 }
 # A typo in one of these would hide a rule.
-SIGNAL_WORDS = "always never remember decided instead anymore forward stick using prefer switched".split()
+SIGNAL_WORDS = "always never remember decided instead anymore forward stick using prefer switched just want".split()
 
 
 def inflected(verb: str, ending: str) -> str:

@@ -56,7 +56,7 @@ def sentences(text: str) -> Iterator[str]:
 
 
 def is_question(sentence: str) -> bool:
-    return sentence.rstrip(" !\"')").endswith(("?", "？", "吗", "ですか。", "ますか。"))
+    return sentence.rstrip(" !\"')").endswith(("?", "？", "؟", "吗", "ですか。", "ますか。"))
 
 
 def own_words(text: str) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from memtend.agents.transcripts.turns import Author, Record
 from memtend.capture.extraction.evidence import Evidence, Support
 from memtend.capture.extraction.excerpts import Excerpt, Heard
-from memtend.capture.extraction.statements import Said, Statement
+from memtend.capture.extraction.said import Said, Statement
 from memtend.capture.guards import screen, skip
 from memtend.capture.known import PROJECT, Known
 from memtend.capture.skips import Reason, Skip

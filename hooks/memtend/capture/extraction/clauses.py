@@ -1,46 +1,12 @@
-"""Prepare a sentence that was typed in a hurry: mend its spelling, and part what it says from what it asks for."""
+"""Part what a sentence says from what it asks for."""
 
 import re
 from collections.abc import Iterator
 
-from rapidfuzz.distance import OSA
-
 from memtend.text.cues import Cue, find, find_all, has
-from memtend.text.english import SHORTHAND, SIGNAL_WORDS
 from memtend.text.sentences import blank_quotations
 
-_WORD = re.compile(r"(?<![\w'’./@-])[A-Za-z]+(?![\w'’/-]|\.\w)")
-_SPACED_COMMA = re.compile(r"(?<=\w) +, +(?=\w)")
-_SHORTEST_WITH_A_GAP = 6  # "sick" is not a slip for "stick"
 _SAYS_SOMETHING = (Cue.REMEMBER, Cue.DIRECTIVE, Cue.DECISION, Cue.CONVENTION, Cue.BAN, Cue.CHOICE, Cue.ASIDE)
-
-
-def with_plain_commas(sentence: str) -> str:
-    return _SPACED_COMMA.sub(", ", sentence)
-
-
-def respelled(sentence: str) -> str:
-    """Only the words that the rules go by are mended, and nothing in quotes or code."""
-    for word in reversed(list(_WORD.finditer(blank_quotations(sentence)))):
-        if meant := _meant(word[0].lower()):
-            meant = meant.capitalize() if word[0][0].isupper() else meant
-            sentence = sentence[: word.start()] + meant + sentence[word.end() :]
-    return sentence
-
-
-def _meant(word: str) -> str | None:
-    if word in SHORTHAND:
-        return SHORTHAND[word]
-    return next((signal for signal in SIGNAL_WORDS if _is_slip_for(word, signal)), None)
-
-
-def _is_slip_for(word: str, signal: str) -> bool:
-    """Two letters swapped, or one left out or doubled. A wrong letter, or another ending, often makes a real word."""
-    if word[0] != signal[0] or signal.startswith(word) or OSA.distance(word, signal, score_cutoff=1) != 1:
-        return False
-    if len(word) == len(signal):
-        return sorted(word) == sorted(signal)
-    return len(signal) >= _SHORTEST_WITH_A_GAP and set(word) <= set(signal)
 
 
 def without_requests(sentence: str) -> list[str]:
@@ -69,8 +35,12 @@ def readings(sentence: str) -> Iterator[str]:
     for start in starts:
         yield sentence[start:]
         ends = [joint for joint in joints if joint.start() > start and has(Cue.NEW_SUBJECT, sentence[joint.end() :])]
-        if ends and _opens_a_statement(sentence[start:]) and not has(Cue.STOPGAP, sentence[ends[0].start() :]):
+        if ends and _stands_without(sentence[start : ends[0].start()], sentence[ends[0].start() :]):
             yield sentence[start : ends[0].start()]
+
+
+def _stands_without(clause: str, rest: str) -> bool:
+    return _opens_a_statement(clause) and not has(Cue.PREAMBLE, clause) and not has(Cue.STOPGAP, rest)
 
 
 def _may_start_at(sentence: str, joint: re.Match[str]) -> bool:

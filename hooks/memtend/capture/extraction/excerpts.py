@@ -8,7 +8,7 @@ from datetime import datetime
 from memtend.agents.transcripts.turns import Author, Turn
 from memtend.capture.extraction import prompts, summaries
 from memtend.capture.extraction import statements as rules
-from memtend.capture.extraction.statements import Said, Statement
+from memtend.capture.extraction.said import Said, Statement
 from memtend.text.lines import digest
 from memtend.text.sentences import sentences
 

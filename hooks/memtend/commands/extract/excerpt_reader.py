@@ -12,7 +12,7 @@ from memtend.capture.extraction import attribution, prompts, summaries
 from memtend.capture.extraction.attribution import Findings, Session
 from memtend.capture.extraction.evidence import Evidence
 from memtend.capture.extraction.excerpts import Excerpt
-from memtend.capture.extraction.statements import Said
+from memtend.capture.extraction.said import Said
 from memtend.capture.guards import screen
 from memtend.capture.known import PROJECT
 from memtend.capture.result import CaptureResult
