@@ -3,7 +3,8 @@
 from memtend.memory.document import Document
 from memtend.text.addresses import holds_address
 
-SOURCE_FIELDS = ("source", "source_url", "sources", "source_derived")
+_MARKS = ("source_derived", "source-derived")  # the second is how memtend itself prints it
+SOURCE_FIELDS = ("source", "source_url", "sources", *_MARKS)
 
 
 def sources_in_header(document: Document) -> list[str]:
@@ -20,4 +21,4 @@ def sources_in_header(document: Document) -> list[str]:
 
 def has_marked_header(document: Document) -> bool:
     written = "".join(document.lines[: document.body_start])
-    return "source_derived" in written.lower() and document.header.is_true("source_derived")
+    return any(mark in written.lower() and document.header.is_true(mark) for mark in _MARKS)
