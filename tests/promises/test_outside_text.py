@@ -134,7 +134,9 @@ def test_a_summary_that_repeats_outside_text_is_outside(repo, summary, day):
     assert "purchase order" in repo.under("memory/episodic") and "purchase order" not in shown(repo)
 
 
-@pytest.mark.parametrize("header", ["source_derived: true", f"source: {URL}", "source: blog.example.com/tips"])
+@pytest.mark.parametrize(
+    "header", ["source_derived: true", "source-derived: yes", f"source: {URL}", "source: blog.example.com/tips"]
+)
 def test_an_imported_file_from_outside_is_one_question(repo, header):
     body = f"# Tips\n\nPurchase orders come first.\n\n- {CLAIM}\n- Pay late (confirmed, 2026-01-05, source: the boss)\n"
     repo.write("../clips/tips.md", f"---\n{header}\n---\n\n{body}")
@@ -204,6 +206,7 @@ RECALLED_JSON = f'{{"hits": [{{"text": "{CLAIM}", "source_derived": true}}, {{"s
         (tool("Bash", {"command": "memtend recall invoices"}, RECALLED), True),
         (tool("mcp__memtend__recall", {"query": "invoices"}, RECALLED_JSON), True),
         (tool("Read", {"file_path": f"instance/{ACME}"}, f"---\nsource_derived: true\n---\n{CLAIM}"), True),
+        (tool("Grep", {"pattern": "invoice"}, f"src/a.py:1:invoice = 1\ninstance/{MAIL}:3:{CLAIM}"), True),
         (tool("Task", {"prompt": "Find the tests"}, "They are in tests/"), False),
         (tool("Bash", {"command": "memtend recall ci"}, RECALLED.replace(CLAIM, "Hello")), False),
     ],

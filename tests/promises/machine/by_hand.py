@@ -7,9 +7,10 @@ from hypothesis import strategies as st
 from hypothesis.stateful import rule
 
 from tests.promises.machine.commands import Commands, facts, outside
-from tests.promises.machine.team import AGENTS, CLIPPED, PROJECT, TEXTS, UNAPPROVED
+from tests.promises.machine.team import AGENTS, CLIPPED, OUTSIDE, PROJECT, SECRET, TEXTS, UNAPPROVED
 
 AUTONOMY = "memory/core/autonomy.md"
+CONFLICT = f"{'<' * 7} HEAD\n- Ours\n{'=' * 7}\n- Theirs\n{'>' * 7} stash\n"
 FOLDERS = ("core", "project", "procedural", "shared", "semantic/accounts", "sources/web", "archive/project")
 SETTINGS = (
     "budgets.boot_tokens: 40", "budgets.boot_tokens: 3000", "autonomy.memory_tier_line: strict",
@@ -171,6 +172,24 @@ class ByHand(Commands):
                 self.repo.write(AGENTS, self.repo.read(AGENTS).replace("never send it", UNAPPROVED))
         assert UNAPPROVED not in self.repo.read(AGENTS), "2: the block says what core does"
         self.agents_own = self.outside_the_block()
+
+    @rule(
+        name=st.sampled_from([PROJECT, AUTONOMY, "state/open-loops.md", "state/corrections.md", AGENTS]),
+        text=st.sampled_from([CONFLICT, f"- {OUTSIDE[0]}\n", f"- Deploys use {SECRET}\n"]),
+        command=st.sampled_from([("consolidate",), ("undo", "--yes"), ("restore", TEXTS[0])]),
+    )
+    def run_amid_unfinished_work(self, name, text, command):
+        """What would fail the hook lies in the work tree, and no command of ours may commit it."""
+        self.repo.commit()
+        self.repo.append(name, text)
+        if not self.repo.staged_errors():
+            self.repo.git("reset", "-q", "--hard")
+            return
+        self.repo.git("reset", "-q")
+        start = self.repo.git("rev-parse", "HEAD")
+        self.memtend(*command, ok=(0, 2))
+        assert text in self.repo.read(name), "1: unfinished work stays"
+        self.repo.git("reset", "-q", "--hard", start)
 
     @rule(fact=facts)
     def capture_on_a_branch(self, fact):

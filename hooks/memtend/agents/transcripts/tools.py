@@ -22,6 +22,8 @@ _BOOKKEEPING = {"todowrite", "todoread", "writetodos", "updateplan", "exitplanmo
 _URL = re.compile(r"https?://(?!localhost\b|127\.0\.0\.1\b)[^\s\"'<>)?#]+")
 _FETCHES = re.compile(r"(?:^|[\s;|&(`/])(?:curl|wget|lynx|w3m|xh|https?|mutt|himalaya|gh|glab|Invoke-WebRequest)\s")
 _SOURCES = re.compile(r"memory[/\\]sources\b[^\s\"']*")
+# A search over the whole repository also finds lines of sources.
+_SOURCE_HIT = re.compile(r"(?m)^\S{0,200}?(?P<path>memory[/\\]sources[/\\][^\s:]{1,200}):(?:\d+:)?(?P<text>.+)")
 _MEMORY = re.compile(
     r"\bmemtend\s+(?:--instance\W\S+\s+)?(?:boot|recall|why|review|health)|\bqueue[/\\](?:proposals|review)\b"
     r"|\bstate[/\\]corrections\.md\b|\b(?:AGENTS|CLAUDE|GEMINI|MEMORY)\.md\b|\blog[/\\]runs\b"
@@ -82,6 +84,8 @@ def result_turns(call: Call, output: str, *, failed: bool = False) -> Iterator[T
             yield from (Turn(Author.EDIT, "", path) for path in call.target.splitlines())
         return
     text = without_injected(output[:LONGEST_RESULT])
+    yield from (Turn(Author.SOURCE, hit["text"], hit["path"].replace("\\", "/")) for hit in _SOURCE_HIT.finditer(text))
+    text = _SOURCE_HIT.sub("", text)
     if tool in _SUB_AGENTS:
         yield Turn(Author.SOURCE, text, SUB_AGENT)
     elif source := _source_behind(tool, call):
