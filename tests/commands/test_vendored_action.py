@@ -161,3 +161,22 @@ def test_a_teammate_is_told_how_to_get_memtend_and_is_checked_once_they_have_it(
     program.unlink()
     program.symlink_to(Path(sys.executable).with_name("memtend"))
     assert "secret/" in commit(teammate, LEAK, ok=(1,))
+
+
+@pytest.mark.skipif(os.name == "nt", reason="makes a script")
+@pytest.mark.parametrize(
+    ("extras", "refused", "installed"),
+    [("", "none", [""]), ("vectors", "none", ["[vectors]"]), ("vectors", "vectors", ["[vectors]", ""])],
+)
+def test_the_action_goes_on_without_extras_that_cannot_be_installed(repo, tmp_path, extras, refused, installed):
+    steps = yaml.safe_load((PROJECT_ROOT / "action.yml").read_text("utf-8"))["runs"]["steps"]
+    (script,) = (step["run"] for step in steps if step.get("id") == "install")
+    python, log = tmp_path / "memtend-venv/bin/python", tmp_path / "installs"
+    stand_in = f'for last; do :; done\n[ "$3" = pip ] || exit 0\necho "$last" >> {log}\n[ "$last" != "a[{refused}]" ]\n'
+    repo.write(python, f"#!/bin/sh\n{stand_in}")
+    python.chmod(0o755)
+    repo.env |= {"PYTHON": str(python), "EXTRAS": extras, "RUNNER_TEMP": str(tmp_path), "RUNNER_OS": "Linux"}
+    repo.env |= {"GITHUB_ACTION_PATH": "a", "GITHUB_OUTPUT": str(tmp_path / "output")}
+    printed = repo.sh("bash", "-e", "-c", script).stdout
+    assert log.read_text().split() == [f"a{suffix}" for suffix in installed]
+    assert ("::warning" in printed) == (len(installed) == 2)
