@@ -85,6 +85,21 @@ def test_a_path_and_an_end_can_be_given(repo):
     assert "Buttons" not in text(outside) + text(recalled) and "Vite" not in text(outside)
 
 
+def test_an_agent_is_shown_similar_lines_and_names_the_one_that_is_replaced(repo):
+    facts = ("Unit tests run on Jest", "Logs go to Splunk")
+    repo.learn(facts=[{"claim": claim} for claim in facts])
+    _, results = talk(
+        repo,
+        ("remember", {"text": "We write unit tests with Vitest"}),
+        ("remember", {"text": "We write unit tests with Vitest", "supersedes": facts[0]}),
+        ("correct", {"text": "Loki has our logs", "tag": "fact", "supersedes": facts[1]}),
+        ("boot", {}),
+    )
+    assert [line["text"] for line in json.loads(text(results[0]))["similar"]] == [facts[0]]
+    boot = text(results[-1])
+    assert "Vitest" in boot and "Loki" in boot and "Jest" not in boot and "Splunk" not in boot
+
+
 def test_bad_input_is_an_answer_and_the_server_goes_on(repo):
     _, (date, tag, secret, boot) = talk(
         repo,

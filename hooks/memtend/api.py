@@ -51,12 +51,14 @@ def remember(
     agent: str = "",
     path: str = "",
     until: date | None = None,
+    supersedes: str = "",
     today: date | None = None,
     instance: Path | None = None,
 ) -> dict[str, Any]:
     """Capture a fact as `observed`. What the guards turn down is under `skipped`.
 
-    `path` is a glob that limits it, and `until` the last day on which it holds.
+    `path` is a glob that limits it, and `until` the last day on which it holds. The nearest live lines are
+    under `similar`; `supersedes` is the text or key of the one that it replaces.
     """
     from memtend.adapters.store.workspace import open_workspace
     from memtend.commands import remember as command
@@ -70,6 +72,7 @@ def remember(
         scope=scope,
         path=path,
         until=until,
+        supersedes=supersedes,
         source=source,
         agent=agent,
         today=today,

@@ -40,6 +40,7 @@ SourceArgument = Annotated[
 ]
 GlobArgument = Annotated[str, Field(description="A glob, such as web/**, if it holds for those files only")]
 FileArgument = Annotated[str, Field(description="The file or folder that you are working on")]
+Superseded = Annotated[str, Field(description="The text of the line that it replaces, as listed under `similar`")]
 KeyOrText = Annotated[str, Field(description="A fact's key, or its exact text")]
 Json = dict[str, Any]
 
@@ -91,8 +92,12 @@ class Tools:
         source: SourceArgument = "",
         path: GlobArgument = "",
         until: Annotated[str, Field(description="YYYY-MM-DD: the last day on which it holds")] = "",
+        supersedes: Superseded = "",
     ) -> Json:
-        """Save a fact for later sessions. Not for secrets, task status or command output."""
+        """Save a fact for later sessions. Not for secrets, task status or command output.
+
+        The answer lists `similar` lines. If one is no longer true, call again with `supersedes`.
+        """
         with self._workspace() as workspace:
             outcome = remember(
                 workspace,
@@ -102,6 +107,7 @@ class Tools:
                 scope=scope,
                 path=path,
                 until=parse_date(until) if until else None,
+                supersedes=supersedes,
                 origin=origin,
                 source=source,
                 agent=self._agent,
@@ -118,6 +124,7 @@ class Tools:
         skill: Annotated[str, Field(description="The skill that was in use")] = "",
         source: SourceArgument = "",
         path: GlobArgument = "",
+        supersedes: Superseded = "",
     ) -> Json:
         """Record that the person corrected you. A change to your standing rules waits for their approval."""
         with self._workspace() as workspace:
@@ -129,6 +136,7 @@ class Tools:
                 entity=entity,
                 skill=skill,
                 path=path,
+                supersedes=supersedes,
                 origin="observed",
                 source=source,
                 agent=self._agent,

@@ -2,6 +2,7 @@
 
 import pytest
 
+from memtend.consolidation.operation import subject_of
 from memtend.memory.facts.fact import Fact, fact_line
 from memtend.memory.facts.reader import parse_fact
 from memtend.text.names import fold_key, unsigned_key
@@ -55,6 +56,10 @@ def test_a_stored_key_that_may_be_another_is_asked_about_and_can_be_forgotten(re
     remember(repo, "20", "--key", "c++_std")
     repo.consolidate()
     assert "c_std :: 11" in repo.live(PROJECT) and repo.proposal("c_std :: 11")
+
+
+def test_a_line_with_a_signed_key_keeps_the_ids_of_its_proposals():
+    assert subject_of(parse_fact("- c++_std :: 20")) == subject_of(parse_fact("- c_std :: 20"))
 
 
 def test_one_value_under_two_signs_in_one_capture_is_two_facts(repo):

@@ -87,11 +87,13 @@ class Gatekeeper:
         if new is None:
             return None
         twin = self._known.twin_of(new)
-        if twin and (twin.is_stored or twin.trust >= new.trust):
+        # A caller who was shown a similar line says the same again, now with what it replaces.
+        names_a_line = isinstance(item, CapturedFact) and bool(item.supersedes)
+        if twin and (twin.is_stored or twin.trust >= new.trust) and not names_a_line:
             return skip(Reason.DUPLICATE, new.text, twin.reference)
         if not twin and self._known.was_forgotten(new):
             return skip(Reason.DUPLICATE, new.text, FORGOTTEN_FACT)
-        file = self._known.instruction_file_with(new)
+        file = None if names_a_line else self._known.instruction_file_with(new)
         return skip(Reason.DUPLICATE, new.text, file) if file else None
 
     def _unless_it_names_one_thing(self, item: Item) -> Skip | None:

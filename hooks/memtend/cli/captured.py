@@ -5,7 +5,7 @@ import argparse
 from memtend.capture.result import CaptureResult
 from memtend.cli import options
 from memtend.cli.output import note, say, say_json
-from memtend.render.captured import closing_lines, saved_lines, skipped_lines
+from memtend.render.captured import closing_lines, saved_lines, similar_lines, skipped_lines
 
 
 def add_shared_options(parser: argparse.ArgumentParser) -> None:
@@ -24,6 +24,8 @@ def report(outcome: CaptureResult, args: argparse.Namespace, **more_json: object
             say(line, "dim" if line.startswith(" ") else "yellow")
         for line in closing_lines(outcome):
             say(line, "dim")
+        for line in similar_lines(outcome):
+            say(line)
     for warning in outcome.warnings:
         note(f"warning: {warning}", "yellow")
     return 0

@@ -23,6 +23,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--origin", default="confirmed", help=f"{', '.join(ORIGINS)} (default: confirmed)")
     parser.add_argument("--source", default="", help="where it comes from; a URL makes it source-derived")
+    parser.add_argument("--supersedes", default="", metavar="TEXT", help="the text or key of the line that it replaces")
     add_shared_options(parser)
 
 
@@ -35,6 +36,7 @@ def run(args: argparse.Namespace) -> int:
         entity=args.entity,
         skill=args.skill,
         path=args.path,
+        supersedes=args.supersedes,
         origin=args.origin,
         source=args.source,
         agent=args.agent,

@@ -10,6 +10,7 @@ from memtend.memory.facts.trust import ORIGINS
 
 EXAMPLE = """memtend remember "Tests run with pnpm test" --key test_command
 memtend remember "Leads procurement" --entity people/ines-duarte --source "review call"
+memtend remember "Unit tests run on Vitest" --supersedes "Unit tests run on Jest"
 memtend remember "Prefers short answers" --scope user"""
 
 
@@ -24,6 +25,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--until", type=options.day, metavar="DATE", help="the last day on which it holds")
     parser.add_argument("--origin", default="observed", help=f"{', '.join(ORIGINS)} (default: observed)")
     parser.add_argument("--source", default="", help="where it comes from; a URL makes it source-derived")
+    parser.add_argument("--supersedes", default="", metavar="TEXT", help="the text or key of the line that it replaces")
     add_shared_options(parser)
 
 
@@ -36,6 +38,7 @@ def run(args: argparse.Namespace) -> int:
         scope=args.scope,
         path=args.path,
         until=args.until,
+        supersedes=args.supersedes,
         origin=args.origin,
         source=args.source,
         agent=args.agent,

@@ -8,6 +8,7 @@ from memtend.capture.guards import screen_unfolded
 from memtend.capture.result import CaptureResult
 from memtend.capture.typed import validated
 from memtend.commands.capture import Recorder, checked_globs, require_name, require_text
+from memtend.commands.statement import capture_statement
 from memtend.errors import MemtendError
 from memtend.memory.captures.items import CapturedCorrection
 from memtend.memory.state.tags import TAGS
@@ -22,6 +23,7 @@ def correct(
     entity: str = "",
     skill: str = "",
     path: str | Sequence[str] = "",
+    supersedes: str = "",
     origin: str = "confirmed",
     source: str = "",
     agent: str = "",
@@ -45,5 +47,5 @@ def correct(
     if len(correction.tags) not in (1, 2):
         raise MemtendError("a correction takes one tag or two", f"Choose from {', '.join(TAGS)}.")
     if refusal := screen_unfolded(text):
-        return CaptureResult(skipped=(refusal,))
-    return Recorder(workspace, today, dry_run=dry_run).capture([correction], trigger="correct", agent=agent)
+        return CaptureResult(skipped=(refusal,), similar=())
+    return capture_statement(Recorder(workspace, today, dry_run=dry_run), correction, supersedes, agent)

@@ -9,6 +9,7 @@ from memtend.capture.result import CaptureResult
 from memtend.capture.skips import FORGOTTEN_FACT
 from memtend.capture.typed import validated
 from memtend.commands.capture import Recorder, checked_globs, require_name, require_text
+from memtend.commands.statement import capture_statement
 from memtend.errors import MemtendError
 from memtend.memory.captures.items import CapturedFact
 from memtend.text.ends import last_day, with_end
@@ -23,6 +24,7 @@ def remember(
     scope: str = "project",
     path: str | Sequence[str] = "",
     until: date | None = None,
+    supersedes: str = "",
     origin: str = "observed",
     source: str = "",
     agent: str = "",
@@ -40,9 +42,11 @@ def remember(
         raise MemtendError("a lesson belongs to one agent, and none is named", "Add --agent NAME.")
     if fact.scope == "user" and entity:
         raise MemtendError("an entity's file is committed, and user memory is not", "Drop --entity or --scope user.")
+    if fact.scope == "user" and supersedes:
+        raise MemtendError("user memory is replaced by key only", "Use --key, or `memtend forget` the old line.")
     if refusal := screen_unfolded(text, key):
-        return CaptureResult(skipped=(refusal,))
-    outcome = Recorder(workspace, today, dry_run=dry_run).capture([fact], trigger="remember", agent=agent)
+        return CaptureResult(skipped=(refusal,), similar=())
+    outcome = capture_statement(Recorder(workspace, today, dry_run=dry_run), fact, supersedes, agent)
     if any(skip.duplicate_of == FORGOTTEN_FACT for skip in outcome.skipped):
         outcome += CaptureResult(warnings=("if the person wants it back, add `--origin confirmed`.",))
     return outcome

@@ -17,6 +17,7 @@ from memtend.memory.proposals import Proposal
 from memtend.memory.roles import Role, role_of
 from memtend.memory.snapshot import Snapshot
 from memtend.text.lines import digest
+from memtend.text.names import unsigned_key
 
 OperationKind = Literal["add", "reinforce", "promote", "merge", "supersede", "decay", "prune", "forget", "mend"]
 
@@ -53,7 +54,8 @@ class Operation:
 
 def subject_of(fact: Fact) -> str:
     """A fact as part of an operation's subject."""
-    return " ".join(map(str, (fact.path, *fact.identity())))
+    key, *rest = fact.identity()
+    return " ".join(map(str, (fact.path, unsigned_key(key), *rest)))
 
 
 @dataclass(frozen=True, slots=True)

@@ -36,6 +36,15 @@ def saved_lines(outcome: CaptureResult, *, dry_run: bool = False) -> Iterator[st
         if isinstance(item, CapturedFact | CapturedCorrection):
             statement = with_globs(statement, item.applies_to)
         yield f"{'Would save' if dry_run else 'Saved'} {_label(item)}: {statement}{_origin(item)}"
+        if isinstance(item, CapturedFact | CapturedCorrection) and item.supersedes:
+            yield f"  in place of: {item.supersedes}"
+
+
+def similar_lines(outcome: CaptureResult) -> Iterator[str]:
+    if outcome.similar:
+        yield "If it replaces one of these lines, repeat the command with --supersedes TEXT:"
+    for each in outcome.similar or ():
+        yield f"  {each.path}:{each.line}: {each.text}{' (source-derived)' if each.source_derived else ''}"
 
 
 def skipped_lines(outcome: CaptureResult) -> Iterator[str]:

@@ -39,6 +39,7 @@ def take_corrections(draft: Draft, entries: Sequence[PendingItem]) -> None:
             record.entity,
             record.skill,
             record.old_value,
+            record.supersedes,
         )
         if refused := refusal(draft, record.lesson, "record", *texts, record.new_value):
             draft.skip(refused, entry.where)
@@ -75,6 +76,7 @@ def record_of(draft: Draft, entry: PendingItem) -> Correction:
         field=item.field,
         old_value=item.old_value,
         new_value=item.new_value,
+        supersedes=item.supersedes,
     )
 
 

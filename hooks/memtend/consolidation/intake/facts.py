@@ -56,7 +56,7 @@ def take_fact(draft: Draft, entry: PendingItem, item: CapturedFact) -> None:
     fact = _fact(draft, entry, item, place)
     others = (item.source, item.entity, item.supersedes, item.applies_to, fact.statement if item.key else "")
     refused = refusal(draft, item.claim, kind, *others, confirmed=fact.origin == "confirmed")
-    if refused := refused or _in_instructions(draft, fact, kind):
+    if refused := refused or (None if item.supersedes else _in_instructions(draft, fact, kind)):
         draft.skip(refused, entry.where)
         if refused.reason is Reason.POLICY_BELONGS_IN_DOCS:
             propose_team_rule(draft, entry, with_globs(fact.text, fact.applies_to), source_derived=fact.source_derived)

@@ -7,6 +7,7 @@ from memtend.capture.skips import Reason
 from memtend.consolidation.draft import Draft, Submission
 from memtend.consolidation.operation import subject_of
 from memtend.consolidation.operations.claim import Claim
+from memtend.consolidation.operations.named import named_in, retire_named, supersede_named
 from memtend.consolidation.operations.supersede import header_following, propose_header, propose_retiring, supersede
 from memtend.consolidation.targets import fact_edit
 from memtend.matching.relate import Certainty, replaced_among
@@ -18,6 +19,14 @@ from memtend.text.quoting import code
 
 
 def file_claim(draft: Draft, claim: Claim) -> Submission:
+    named = named_in(draft, claim)
+    outcome = _file(draft, claim, named)
+    if named and outcome is Submission.APPLIED:
+        retire_named(draft, claim, named)
+    return outcome
+
+
+def _file(draft: Draft, claim: Claim, named: Fact | None) -> Submission:
     new = claim.fact
     if earlier := _with_another_end(draft, new):
         return supersede(draft, claim, earlier)
@@ -28,6 +37,8 @@ def file_claim(draft: Draft, claim: Claim) -> Submission:
             skip(Reason.DUPLICATE, new.text, f"a fact {forgotten.archive_reason} on {forgotten.archived}"), claim.where
         )
         return Submission.DECLINED
+    if named and not draft.facts_around(new.path).live_with_key(new.key):
+        return supersede_named(draft, claim, named)
     replaced = replaced_among(draft.facts_around(new.path), new, claim.clues, draft.judge)
     if claim.context:
         new = replace(new, text=f"{new.text}, {claim.context}")

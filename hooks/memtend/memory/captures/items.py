@@ -114,6 +114,7 @@ class CapturedCorrection(Sourced):
     entity: Text = ""
     skill: Text = ""
     applies_to: Globs = ""
+    supersedes: Text = ""
     id: Text = ""
     field: Text = ""
     old_value: Text = Field("", validation_alias="from", serialization_alias="from")

@@ -29,6 +29,7 @@ def _record_lines(correction: Correction) -> tuple[str, ...]:
         "field": correction.field,
         "from": correction.old_value,
         "to": correction.new_value,
+        "supersedes": correction.supersedes,
         "origin": correction.origin or "",
         "source": correction.source,
         "said_by": correction.said_by,

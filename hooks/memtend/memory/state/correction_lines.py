@@ -9,7 +9,7 @@ from memtend.text.lines import unquote
 
 _COMMENTED = ("id", "skill", "strength", "entity", "status", "origin", "source_derived")
 _KEYS = frozenset(
-    {*_COMMENTED, "what_i_did", "what_you_wanted", "delta", "tags", "source", "date"}
+    {*_COMMENTED, "what_i_did", "what_you_wanted", "delta", "tags", "source", "date", "supersedes"}
     | {"resolved", "resolution", "field", "from", "to", "applies_to", "said_by"}
 )
 KEY_LINE = re.compile(r"([ \t]*+)([-*+][ \t]++)?[*`]*+([A-Za-z][\w -]{0,30}?)[*`]*+[ \t]*+:[*`]{0,2}(?:[ \t]++(.*)|$)")

@@ -51,6 +51,7 @@ class Correction:
     field: str = ""
     old_value: str = ""
     new_value: str = ""
+    supersedes: str = ""  # the text or key of the line that it replaces
     status: CorrectionStatus = "open"
     needs_review: bool = False
     resolved: dt.date | None = None
@@ -144,6 +145,7 @@ def _read_record(raw: RawRecord, document: Document) -> Correction | Fault:
         field=raw.text("field"),
         old_value="" if is_placeholder(raw.text("from")) else raw.text("from"),
         new_value=raw.text("to"),
+        supersedes=raw.text("supersedes"),
         status=_STATUSES[values["status"]],
         needs_review=values["status"] == "needs-review",
         resolved=date_in(raw.text("resolved")),

@@ -63,14 +63,14 @@ def ready_groups(
     grouped: dict[tuple[Tag, str, bool], list[Correction]] = {}
     for correction in sorted(corrections, key=lambda correction: correction.date):
         for tag in correction.tags:
-            if tag != "other" or (correction.is_rule and set(correction.tags) == {"other"}):
+            if tag != "other" or (_is_urgent(correction) and set(correction.tags) == {"other"}):
                 grouped.setdefault((tag, group_key(correction, tag), is_source_derived(correction)), []).append(
                     correction
                 )
     ripe = {
         key: members
         for key, members in grouped.items()
-        if len(members) >= getattr(thresholds, key[0]) or any(member.is_rule or was_ripe(member) for member in members)
+        if len(members) >= getattr(thresholds, key[0]) or any(_is_urgent(each) or was_ripe(each) for each in members)
     }
 
     def written_under(correction: Correction, derived: bool) -> Tag:
@@ -81,6 +81,11 @@ def ready_groups(
         Group(tag, derived, tuple(members), tuple(m for m in members if written_under(m, derived) == tag))
         for (tag, _, derived), members in ripe.items()
     ]
+
+
+def _is_urgent(correction: Correction) -> bool:
+    """One that names a line says that memory is wrong now, so it waits for no repeat."""
+    return correction.is_rule or bool(correction.supersedes)
 
 
 def restatements(corrections: Iterable[Correction]) -> list[list[Correction]]:

@@ -112,6 +112,7 @@ def _with_clues(claim: Claim, correction: Correction) -> Claim:
     in_lesson = contrast_in(correction.lesson)
     contrast = in_lesson or contrast_in(correction.what_you_wanted)
     clues = Clues(
+        supersedes=correction.supersedes,
         field=correction.field,
         wrong=correction.old_value or (contrast.wrong if contrast else ""),
         right=correction.new_value or (contrast.value if contrast else ""),

@@ -7,12 +7,14 @@ from memtend.consolidation.draft import Draft, Submission
 from memtend.consolidation.operation import Operation
 from memtend.consolidation.operations.add import reinforce
 from memtend.consolidation.operations.claim import Claim
+from memtend.consolidation.operations.named import named_in, retire_named
 from memtend.consolidation.operations.promote.budget import within_budget
 from memtend.consolidation.operations.promote.grouping import Group, restatements
 from memtend.consolidation.operations.promote.lessons import claim_of, quotable
-from memtend.consolidation.operations.supersede import succession
+from memtend.consolidation.operations.supersede import stamp_edit, succession, trust_concerns
 from memtend.consolidation.pending_item import refusal
 from memtend.consolidation.targets import RULES, Place, append_edit, fact_edit
+from memtend.matching.outdated import Clues
 from memtend.matching.relate import opposed_among, relate
 from memtend.memory import layout
 from memtend.memory.edit import Edit
@@ -35,6 +37,8 @@ def promote_rules(draft: Draft, group: Group) -> Iterator[tuple[list[Correction]
     for corrections, wording in _wordings(draft, group):
         fullest = max((correction.lesson for correction in corrections), key=lambda text: len(content_words(text)))
         claim = claim_of(draft, corrections, wording or fullest, place, group.source_derived)
+        names = [correction.supersedes for correction in corrections if correction.supersedes]
+        claim = replace(claim, clues=Clues(supersedes=names[-1] if names else ""))
         if wording:
             fact = replace(claim.fact, origin=at_most(claim.fact.origin or "derived", "derived"))
             claim = replace(claim, fact=fact, notes=("A model worded this rule from its corrections.",))
@@ -71,12 +75,21 @@ def _wordings(draft: Draft, group: Group) -> Iterator[tuple[list[Correction], st
 
 def _file_rule(draft: Draft, claim: Claim, examples: list[Edit]) -> Submission:
     rule = claim.fact
-    if known := _already_said(draft, rule.text, rule.path):
-        return reinforce(draft, replace(claim, concerns=()), known)
+    named = named_in(draft, claim)
+    known = _already_said(draft, rule.text, rule.path)
+    if known and known != named:
+        outcome = reinforce(draft, replace(claim, concerns=()), known)
+        if named:
+            retire_named(draft, claim, named)
+        return outcome
     claim = replace(claim, notes=(*claim.notes, *_earlier_refusals(draft, rule.text)))
     opposed = opposed_among(draft.facts_around(rule.path), rule.text)
     operation: Operation
-    if opposed:
+    if named and named.is_readable:
+        edits = [fact_edit(rule), stamp_edit(draft, named, rule), *examples]
+        claim = replace(claim, concerns=(*claim.concerns, *trust_concerns(draft, rule, named)))
+        operation = claim.operation("supersede", f"Replace a rule in {code(named.path)}", edits, named)
+    elif opposed:
         edit = succession(draft, opposed, rule)
         operation = claim.operation("supersede", f"Replace a rule in {code(rule.path)}", [edit, *examples], opposed)
         operation = replace(operation, concerns=(*operation.concerns, "It contradicts a rule that is in force."))
