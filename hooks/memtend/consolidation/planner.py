@@ -7,6 +7,7 @@ from datetime import date, datetime, time
 from memtend.checks.gate import check_change
 from memtend.consolidation.comments import comment_edits
 from memtend.consolidation.draft import Draft, Limits
+from memtend.consolidation.folding import folded
 from memtend.consolidation.intake.pending import Intake
 from memtend.consolidation.operation import Inputs, Plan
 from memtend.consolidation.operations.decay import plan_decay, plan_lapses
@@ -46,10 +47,11 @@ def plan(snapshot: Snapshot, today: date, inputs: Inputs | None = None) -> Plan:
     own_capture = _capture_the_run(draft)
     entries = [*intake.ledger_entries(), lines_entry(snapshot, draft.snapshot), *_run_entries(draft, own_capture)]
     entries += [compared] if compared.marks[ledger.COMPARED] else []
-    draft.keep_books(ledger.append_to_ledger_edit(snapshot, entries, today))
     result = draft.finish()
     if not result.is_empty:
-        return result
+        after, months = folded(result.after, draft.ledger, entries, today)
+        record = ledger.append_to_ledger_edit(snapshot, [*entries, *months], today)
+        return replace(result, after=after.with_edits([record]))
     private = {path: raw for path, raw in result.after.changes.items() if layout.scope_of(path) == "user"}
     return replace(result, after=snapshot.with_changes(private))
 

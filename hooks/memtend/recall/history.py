@@ -4,9 +4,11 @@ from dataclasses import dataclass, replace
 
 from memtend.matching.lookup import Matches, look_up, matching
 from memtend.memory import layout
+from memtend.memory.captures.comment_file import link_in
 from memtend.memory.document import Document
 from memtend.memory.facts.fact import Fact
 from memtend.memory.facts.reader import parse_fact
+from memtend.memory.folded import unfolded
 from memtend.memory.proposals import Proposal
 from memtend.memory.snapshot import Snapshot
 from memtend.memory.state.corrections import Correction
@@ -27,6 +29,7 @@ class Story:
     approval: Proposal | None
     captures: tuple[str, ...]  # paths
     changelogs: tuple[str, ...]
+    comments: tuple[str, ...]  # links to where it was said in review
     is_coming: bool = False  # only captured so far; `fact` is what the next run will write
     is_leaving: bool = False  # live in its file, but a capture retires it
 
@@ -95,6 +98,8 @@ def _story(snapshot: Snapshot, fact: Fact) -> Story:
     relatives = [other for other in _neighbours(snapshot, fact) if other != fact]
     cited = {word.strip(",;") for word in fact.source.lower().split()}
     provenance = Provenance(snapshot)
+    captures = _mentioning(snapshot, layout.RUNS, fact)
+    stating = (each for each in unfolded(snapshot.documents_at(captures)) if _states(each.text, fact))
 
     def judged(each: Fact) -> Fact:
         return replace(each, source_derived=provenance.is_source_derived(each))
@@ -105,7 +110,8 @@ def _story(snapshot: Snapshot, fact: Fact) -> Story:
         replaced_by=tuple(judged(other) for other in relatives if _replaced(snapshot, fact, other)),
         corrections=tuple(record for record in snapshot.corrections.records if record.id in cited),
         approval=snapshot.queue.approved_facts.get(fact.identity()),
-        captures=_mentioning(snapshot, layout.RUNS, fact),
+        captures=captures,
+        comments=tuple(filter(None, map(link_in, stating))),
         changelogs=_mentioning(snapshot, layout.MAINTENANCE, fact),
     )
 

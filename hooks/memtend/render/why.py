@@ -19,6 +19,7 @@ def why_json(stories: Iterable[Story], proposals: Iterable[Proposal], prefix: st
                 "replaced_by": [_fact_json(fact, prefix) for fact in story.replaced_by],
                 "corrections": [record.id for record in story.corrections],
                 "approval": _proposal_json(story.approval) if story.approval else None,
+                "comments": list(story.comments),
                 "logs": [prefix + path for path in (*story.captures, *story.changelogs)],
             }
             for story in stories
@@ -40,6 +41,7 @@ def story_lines(story: Story, prefix: str) -> Iterator[str]:
     rows += [("Approved", _decision(story.approval))] if story.approval else []
     rows += (("Replaces", f"{old.text} ({old.date or 'undated'} to {old.valid_until})") for old in story.replaces)
     rows += (("Replaced by", new.text) for new in story.replaced_by)
+    rows += (("Said in", link) for link in story.comments)
     rows += (("Capture", prefix + path) for path in story.captures)
     rows += (("Changelog", prefix + path) for path in story.changelogs)
     return (f"  {label:<12}{text}" for label, text in rows)

@@ -86,7 +86,7 @@ class _Listener:
             when = datetime.combine(self.today, when.timetz())
         path = comment_path(when, _key(comment))
         items, refused = ((), [_EDITED]) if is_edited else self._admitted(comment, when.date())
-        capture = Capture("session", when, items, "comment")
+        capture = Capture("session", when, items, "comment", said_by=comment.author)
         content = _file(comment, capture)
         if not is_edited and not self._passes(path, content):
             items, refused = (), [_BLOCKED]

@@ -25,6 +25,7 @@ from memtend.memory.captures.loose_yaml import read_entry
 from memtend.memory.document import Document
 from memtend.memory.facts.reader import fault_from, parse_fact
 from memtend.memory.faults import Fault, Unreadable
+from memtend.memory.folded import is_month_file, read_month
 from memtend.memory.links import names_in
 from memtend.memory.sourcing import has_marked_header, sources_in_header
 from memtend.memory.state.tables import is_finished
@@ -60,6 +61,8 @@ class RunLog:
 
 
 def read_captures(document: Document) -> RunLog:
+    if is_month_file(document.path):
+        return _read_folded(document)
     if document.is_too_large or document.conflict_line:
         assert document.obstacle
         return RunLog((), (replace(document.obstacle, path=document.path),))
@@ -72,6 +75,17 @@ def read_captures(document: Document) -> RunLog:
     if not captures and not faults:
         faults += _headless_block(document)
     return RunLog(tuple(captures), tuple(replace(fault, path=document.path) for fault in faults))
+
+
+def _read_folded(month: Document) -> RunLog:
+    """Each capture has the path of its own file, and its line in the month's."""
+    files, damage = read_month(month)
+    captures, faults = list[Capture](), list(damage)
+    for each in files:
+        log = read_captures(each.document)
+        captures += (replace(capture, line=capture.line + each.offset) for capture in log.captures)
+        faults += (replace(fault, path=month.path, line=fault.line + each.offset) for fault in log.faults)
+    return RunLog(tuple(captures), tuple(faults))
 
 
 def _headless_block(document: Document) -> list[Fault]:
