@@ -13,6 +13,7 @@ from memtend.text.sentences import is_question, own_words
 from memtend.text.words import word_count
 
 _LONGEST_NAME = 3
+_SHORTEST_LESSON = 3
 _TICKS = "✅✔✓☑🎉🟢"
 _OPEN_MARKS = "❌⏳⌛🔄🚧🔜⬜☐🔲⏸⏱"
 _TICKED = re.compile(
@@ -52,11 +53,8 @@ def is_open(text: str) -> bool:
         return True
     if has(Cue.STANDING, text):
         return False
-    if (
-        line.label
-        and not has(Cue.DEFINITION, line.whole)
-        and (has(Cue.STATUS, line.label) or has(Cue.STATUS, line.body))
-    ):
+    has_status = line.label and (has(Cue.STATUS, line.label) or has(Cue.STATUS, line.body))
+    if has_status and not has(Cue.DEFINITION, line.whole):
         return not has(Cue.RULE, line.body)
     if has(Cue.PROGRESS, line.whole):
         return True
@@ -90,7 +88,8 @@ def is_report(text: str) -> bool:
 def lesson_in(text: str) -> str:
     """A lesson lasts, though "today I learned that" does not."""
     occasion = find(Cue.LEARNED, text)
-    return (text[: occasion.start()] + text[occasion.end() :]).strip(" ,(") if occasion else text
+    lesson = (text[: occasion.start()] + text[occasion.end() :]).strip(" ,(") if occasion else text
+    return lesson if word_count(lesson) >= _SHORTEST_LESSON else text
 
 
 def teaches_nothing(text: str) -> bool:
