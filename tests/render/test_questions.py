@@ -87,6 +87,13 @@ def test_a_doubted_line_is_named_once_with_the_one_that_outdates_it():
     assert "Newer: `The queue runs on Kafka` (2026-06-01)" in text and "valid_until" not in text
 
 
+def test_a_line_said_twice_names_where_it_stays():
+    said = "The queue runs on RabbitMQ (2026-03-01"
+    evidence = (f"Repeated: {said}, a call, in {PROJECT}:5)", f"Kept: {said}, AGENTS.md:4)")
+    text = text_of(replace(retiring("a"), evidence=evidence))
+    assert text.count("RabbitMQ") == 1 and "stay elsewhere (2026-03-01, in `AGENTS.md:4`)" in text
+
+
 @pytest.mark.parametrize(
     "more",
     [
@@ -111,7 +118,7 @@ def test_a_rule_for_some_paths_names_them():
     preamble = ("---", 'applies_to: "db/**"', "---", "")
     edit = Edit("memory/procedural/general/paths/db-9a4b75.md", "Rules", add=("- Ask first",), preamble=preamble)
     text = text_of(proposal("a", edit))
-    assert "Only for `db/**`" in text and "9a4b75" not in text
+    assert "Goes in memory for `db/**`" in text and "9a4b75" not in text
 
 
 @pytest.mark.parametrize(

@@ -12,8 +12,10 @@ _CORRECTION = re.compile(r"corr-\S+ \((?P<context>.*?)\): (?P<story>.*)")
 _CONTEXT = re.compile(r"(?:^|, )(in|from) (.+?)(?=, from |$)")
 _CAPTURE_LINE = re.compile(r"log/runs/\S+:\d+")
 _AS_SAID = re.compile(r"(?P<day>\d{4}-\d\d-\d\d)(?:, said by (?P<person>.+?))?: (?P<text>.*)")
-_LABELLED = re.compile(r"(Older|Newer|Kept|Commit [0-9a-f]{7} of [\d-]{10}): (.*)")
-_DAY_AND_SOURCE = re.compile(r"(.*) \((\d{4}-\d\d-\d\d|undated), ([^()]*)\)")
+_LABELLED = re.compile(r"(Older|Newer|Repeated|Kept|Commit [0-9a-f]{7} of [\d-]{10}): (.*)")
+_DAY_AND_SOURCE = re.compile(
+    r"(?P<text>.*) \((?P<day>\d{4}-\d\d-\d\d|undated)(?:, (?P<source>[^()]*?))??(?:, (?:in )?(?P<place>[^\s()]+:\d+))?\)"
+)
 _SAYS_NOTHING = re.compile(r"corr-.*|no source|(?:\S+ )?session|log/runs/.*")
 _HOW_KNOWN = {
     "confirmed": "Said by a person",
@@ -69,12 +71,31 @@ def _evidence_line(evidence: str, question: Question, told: set[tuple[str, ...]]
         return _correction_line(correction["context"], "" if is_told else correction["story"], width)
     if not (labelled := _LABELLED.fullmatch(evidence)):
         return f"Evidence: {quoted(evidence, width)}"
-    label, text, aside = labelled[1], labelled[2], ""
-    if dated := _DAY_AND_SOURCE.fullmatch(text):
-        text, person = dated[1], dated[3].removeprefix("said by ")
-        aside = f", said by {readable(person, width)}" if person != dated[3] else _source(dated[3], width)
-        aside = f" ({dated[2]}{aside})"
-    return "" if normalized_tokens(text) in told else f"{label}: {quoted(text, width)}{aside}"
+    label, (text, aside) = labelled[1], _with_aside(labelled[2], width)
+    if normalized_tokens(text) not in told:
+        return f"{label}: {quoted(text, width)}" + (f" ({aside})" if aside else "")
+    if label == "Kept":
+        return f"The same words stay elsewhere ({aside})"
+    # A line of an agent's own file has no bracket to tell its age.
+    is_news = aside and any(normalized_tokens(text) == normalized_tokens(fact.text) for fact in _bare(question))
+    return f"The {label.lower()} line: {aside}" if is_news else ""
+
+
+def _bare(question: Question) -> Iterator[Fact]:
+    return (fact for fact in (question.new, question.gone) if fact and not fact.origin)
+
+
+def _with_aside(cited: str, width: int) -> tuple[str, str]:
+    """A cited line's text, and its day, speaker and place in words."""
+    if not (dated := _DAY_AND_SOURCE.fullmatch(cited)):
+        return cited, ""
+    source, place = dated["source"] or "", dated["place"]
+    if source.startswith("said by "):
+        origin = f", said by {readable(source.removeprefix('said by '), width)}"
+    else:
+        origin = _source(source, width)
+    where = f", in {quoted(place.removeprefix('memory/'), width)}" if place else ""
+    return dated["text"], f"{dated['day']}{origin}{where}"
 
 
 def _correction_line(context: str, story: str, width: int) -> str:

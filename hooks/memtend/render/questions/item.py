@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 from memtend.memory import layout
 from memtend.memory.edit import Edit
-from memtend.memory.facts.fact import Fact
 from memtend.render.questions.grounds import evidence_lines, provenance
 from memtend.render.questions.nearest import NearestLines
 from memtend.render.questions.question import Question, facts_changed
@@ -53,7 +52,7 @@ def _grounds(question: Question, reasons: Sequence[str], nearest: NearestLines, 
     """Each line starts with a word of ours, so that no text can open a block."""
     proposal, new, gone, width = question.proposal, question.new, question.gone, detail.width
     if question.subject:
-        yield " · ".join(filter(None, (provenance(question, width), _place(question, question.subject, width))))
+        yield " · ".join(filter(None, (provenance(question, width), _place(question, width))))
     if new and gone:
         yield f"Replaces: {quoted(gone.statement, width)}"
     elif new and question.is_about_a_rule and (near := nearest.to(new)):
@@ -68,11 +67,13 @@ def _grounds(question: Question, reasons: Sequence[str], nearest: NearestLines, 
     yield from (f"Note: {harmless(note, width)}" for note in proposal.notes[: detail.evidence])
 
 
-def _place(question: Question, fact: Fact, width: int) -> str:
+def _place(question: Question, width: int) -> str:
     """The name of a file for some paths is a digest, so the paths stand for it."""
-    if fact.applies_to:
-        return f"Only for {quoted(fact.applies_to, width)}"
-    return f"{'Goes in' if question.new else 'In'} {_file(fact.path, width)}"
+    places = (
+        f"memory for {quoted(fact.applies_to, width)}" if fact.applies_to else _file(fact.path, width)
+        for fact in question.places
+    )
+    return f"{'In' if question.gone else 'Goes in'} {' and '.join(dict.fromkeys(places))}"
 
 
 def _file(path: str, width: int) -> str:

@@ -36,6 +36,7 @@ class Question:
     unsaid: tuple[Edit, ...]
     new: Fact | None = None
     gone: Fact | None = None
+    places: tuple[Fact, ...] = ()  # each line that it writes or ends: one wording may stand in several files
     examples: tuple[Fact, ...] = ()  # filed beside a rule on voice
 
     @property
@@ -82,9 +83,10 @@ def question_of(proposal: Proposal, memory: Snapshot) -> Question:
             new += (replace(fact, applies_to=_globs(edit, memory)) for fact in added)
         else:
             unsaid.append(edit)
-    if len(new) > 1 or len(gone) > 1 or not (new or gone):
+    if not (new or gone) or any(len({fact.statement for fact in facts}) > 1 for facts in (new, gone)):
         return Question(proposal, edits)
-    return Question(proposal, tuple(unsaid), next(iter(new), None), next(iter(gone), None), tuple(examples))
+    first_new, first_gone = next(iter(new), None), next(iter(gone), None)
+    return Question(proposal, tuple(unsaid), first_new, first_gone, (*new, *gone), tuple(examples))
 
 
 def facts_changed(edit: Edit) -> tuple[list[Fact], list[Fact]] | None:

@@ -27,6 +27,8 @@ _EVIDENT = (
     "It changes a file that agents read",
     "It comes from",
     "The newer fact does not say for certain",
+    "A newer line seems to replace",
+    "Another line has the same words",
     "The code uses another name",
     "The manifest gives another version",
 )
