@@ -59,6 +59,15 @@ def test_a_rule_heads_its_line_and_is_said_once_beside_the_nearest():
     assert "Nearest line: `Run a migration on staging first`" in text and "`core/autonomy.md`" in text
 
 
+def test_who_said_it_is_shown_as_text():
+    line = "- Ask first (confirmed, 2026-06-05, source: https://forge.test/pull/3, said_by: {})"
+    ana, bo = (proposal("a", Edit(AUTONOMY, "Rules", add=(line.format(name),))) for name in ("Ana Diaz", "@bo"))
+    assert "Said by Ana Diaz on 2026-06-05, from `https://forge.test/pull/3`" in text_of(ana)
+    assert "Said by `@bo`" in text_of(bo)
+    newer = replace(retiring("a"), evidence=("Newer: It runs on Kafka (2026-06-01, said by Ana, in AGENTS.md:4)",))
+    assert "(2026-06-01, said by Ana, in `AGENTS.md:4`)" in text_of(newer)
+
+
 def test_a_rule_that_is_like_no_shared_line_has_no_nearest():
     assert "Nearest" not in text_of(rule("a", "Ask before renaming a bucket"))
 

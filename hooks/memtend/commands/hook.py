@@ -18,6 +18,7 @@ START_ANSWERS = {name: wiring.start_answer for name, wiring in wirings().items()
 
 def session_start(agent: str, given: HookInput, instance: str | None) -> dict[str, object]:
     from memtend.commands.boot import boot  # the end hook has no time for this import
+    from memtend.commands.publish.given import in_block_for
     from memtend.recall.prompting import mark_of
 
     git = Git.discover(given.folder)
@@ -25,7 +26,7 @@ def session_start(agent: str, given: HookInput, instance: str | None) -> dict[st
     if _is_fired_twice(agent, given, git):
         return {}
     workspace = _workspace(given, git, instance)
-    booted = boot(workspace, agent=agent)
+    booted = boot(workspace, agent=agent, is_known=in_block_for(workspace, agent, given.folder))
     if given.session:  # a start after a compaction begins the record anew, as the agent has lost the rest
         record = GivenRecord(git.git_dir, workspace.prefix, given.session)
         record.drop_old_ones()

@@ -73,9 +73,11 @@ def propose_retiring(draft: Draft, claim: Claim, old: Fact, match: Match | None 
         draft.submit(operation)
 
 
-def with_origin(fact: Fact) -> str:
+def with_origin(fact: Fact, place: str = "") -> str:
     """A fact as evidence: what was said, when and by whom."""
-    return f"{fact.statement} ({fact.date or 'undated'}, {fact.source or 'no source'})"
+    origin = f"said by {fact.said_by}" if fact.said_by else fact.source
+    source = ", in ".join(filter(None, (origin, place))) or "no source"
+    return f"{fact.statement} ({fact.date or 'undated'}, {source})"
 
 
 def propose_header(draft: Draft, claim: Claim, edits: list[Edit]) -> None:

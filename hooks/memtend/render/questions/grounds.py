@@ -11,10 +11,11 @@ from memtend.text.words import normalized_tokens
 _CORRECTION = re.compile(r"corr-\S+ \((?P<context>.*?)\): (?P<story>.*)")
 _CONTEXT = re.compile(r"(?:^|, )(in|from) (.+?)(?=, from |$)")
 _CAPTURE_LINE = re.compile(r"log/runs/\S+:\d+")
-_AS_SAID = re.compile(r"(?P<day>\d{4}-\d\d-\d\d)(?:, said by (?P<person>.+?))?: (?P<text>.*)")
+_AS_SAID = re.compile(r"(?P<day>\d{4}-\d\d-\d\d): .*")
 _LABELLED = re.compile(r"(Older|Newer|Repeated|Kept|Commit [0-9a-f]{7} of [\d-]{10}): (.*)")
 _DAY_AND_SOURCE = re.compile(
-    r"(?P<text>.*) \((?P<day>\d{4}-\d\d-\d\d|undated)(?:, (?P<source>[^()]*?))??(?:, (?:in )?(?P<place>[^\s()]+:\d+))?\)"
+    r"(?P<text>.*) \((?P<day>\d{4}-\d\d-\d\d|undated)"
+    r"(?:, (?P<source>[^()]*?))??(?:, (?:in )?(?P<place>[^\s()]+:\d+))?\)"
 )
 _SAYS_NOTHING = re.compile(r"corr-.*|no source|(?:\S+ )?session|log/runs/.*")
 _HOW_KNOWN = {
@@ -31,9 +32,17 @@ def provenance(question: Question, width: int) -> str:
     fact = question.subject
     if fact and fact.origin:
         return _provenance_of(fact, width)
+    if fact and (aside := aside_on(fact, question, width)):
+        return f"Written: {aside}"
     said = next(filter(None, map(_AS_SAID.fullmatch, question.proposal.evidence)), None)
-    person = f" by {readable(said['person'], width)}" if said and said["person"] else ""
-    return f"Said{person} on {said['day']}" if said else ""
+    return f"Said on {said['day']}" if said else ""
+
+
+def aside_on(fact: Fact, question: Question, width: int) -> str:
+    """What the evidence tells of its age and place. A line of an agent's own file has no bracket for that."""
+    labelled = filter(None, map(_LABELLED.fullmatch, question.proposal.evidence))
+    cited = (_with_aside(found[2], width) for found in labelled)
+    return next((aside for text, aside in cited if normalized_tokens(text) == normalized_tokens(fact.statement)), "")
 
 
 def evidence_lines(question: Question, width: int) -> list[str]:
@@ -48,7 +57,7 @@ def _wordings(fact: Fact) -> tuple[str, str]:
 
 
 def _provenance_of(fact: Fact, width: int) -> str:
-    who = _HOW_KNOWN[fact.origin or "observed"]
+    who = f"Said by {readable(fact.said_by, width)}" if fact.said_by else _HOW_KNOWN[fact.origin or "observed"]
     when = f" on {fact.date}" if fact.date else ""
     return f"{who}{when}{_source(fact.source, width)}"
 
@@ -74,15 +83,7 @@ def _evidence_line(evidence: str, question: Question, told: set[tuple[str, ...]]
     label, (text, aside) = labelled[1], _with_aside(labelled[2], width)
     if normalized_tokens(text) not in told:
         return f"{label}: {quoted(text, width)}" + (f" ({aside})" if aside else "")
-    if label == "Kept":
-        return f"The same words stay elsewhere ({aside})"
-    # A line of an agent's own file has no bracket to tell its age.
-    is_news = aside and any(normalized_tokens(text) == normalized_tokens(fact.text) for fact in _bare(question))
-    return f"The {label.lower()} line: {aside}" if is_news else ""
-
-
-def _bare(question: Question) -> Iterator[Fact]:
-    return (fact for fact in (question.new, question.gone) if fact and not fact.origin)
+    return f"The same words stay elsewhere ({aside})" if label == "Kept" else ""
 
 
 def _with_aside(cited: str, width: int) -> tuple[str, str]:

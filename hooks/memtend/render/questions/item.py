@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from memtend.memory import layout
 from memtend.memory.edit import Edit
-from memtend.render.questions.grounds import evidence_lines, provenance
+from memtend.render.questions.grounds import aside_on, evidence_lines, provenance
 from memtend.render.questions.nearest import NearestLines
 from memtend.render.questions.question import Question, facts_changed
 from memtend.render.questions.text import harmless, quoted, readable, short, visible
@@ -54,7 +54,8 @@ def _grounds(question: Question, reasons: Sequence[str], nearest: NearestLines, 
     if question.subject:
         yield " · ".join(filter(None, (provenance(question, width), _place(question, width))))
     if new and gone:
-        yield f"Replaces: {quoted(gone.statement, width)}"
+        aside = aside_on(gone, question, width)
+        yield f"Replaces: {quoted(gone.statement, width)}" + (f" ({aside})" if aside else "")
     elif new and question.is_about_a_rule and (near := nearest.to(new)):
         where = "" if near.path == new.path else f" in {_file(near.path, width)}"
         yield f"Nearest line{where}: {quoted(near.text, min(width, _LONGEST_HEADLINE))}"
@@ -73,7 +74,7 @@ def _place(question: Question, width: int) -> str:
         f"memory for {quoted(fact.applies_to, width)}" if fact.applies_to else _file(fact.path, width)
         for fact in question.places
     )
-    return f"{'In' if question.gone else 'Goes in'} {' and '.join(dict.fromkeys(places))}"
+    return f"{'Goes in' if question.new else 'Stands in'} {' and '.join(dict.fromkeys(places))}"
 
 
 def _file(path: str, width: int) -> str:

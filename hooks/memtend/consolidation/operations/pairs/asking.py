@@ -50,9 +50,8 @@ def _cited(draft: Draft, line: Line) -> str:
     """A line that names no date or source has those of its commit and its file."""
     fact = line.fact
     place = f"{line.path.removeprefix('/')}:{fact.line}"
-    source = f"{fact.source}, in {place}" if fact.source else place
     written = None if fact.date else draft.inputs.age_of(line.path, fact.lines[0])
-    return with_origin(replace(fact, date=written.day if written else fact.date, source=source))
+    return with_origin(replace(fact, date=written.day if written else fact.date), place)
 
 
 def _edits(draft: Draft, doubted: Sequence[Line], kept: Sequence[Line]) -> Iterator[Edit]:
