@@ -88,7 +88,6 @@ def test_growth_that_a_person_approved_only_warns(repo, staged):
         (".claude/agent-memory/helper/MEMORY.md", 25, 1000),
         ("memories/MEMORY.md", 22, 100),
         ("memories/USER.md", 55, 25),
-        ("SOUL.md", 200, 100),
         ("AGENTS.md", 32, 1024),
     ],
 )
@@ -97,6 +96,28 @@ def test_a_load_limit_names_the_first_line_that_is_cut(repo, name, fitting, widt
     assert over(repo) == []
     repo.write(f"../{name}", lines(fitting + 5, width))
     assert over(repo) == [(name, fitting + 1)]
+
+
+def test_openclaw_cuts_the_middle_of_a_long_file(repo):
+    repo.write("../SOUL.md", lines(200, 100))
+    assert over(repo) == []
+    repo.write("../SOUL.md", lines(230, 100))
+    (finding,) = repo.findings()
+    assert finding["line"] == 151 and "from this line to line 180" in finding["message"]
+
+
+def test_a_growing_file_is_blamed_for_pushing_memory_out_of_an_openclaw_workspace(repo):
+    repo.commit({f"../bot/{name}.md": lines(150, 100) for name in ("AGENTS", "SOUL", "TOOLS", "MEMORY")})
+    assert over(repo) == []
+    repo.write("../bot/SOUL.md", lines(160, 100))
+    repo.git("add", "-A")
+    found = [(f["severity"], f["path"], f["line"]) for f in repo.findings("--staged")]
+    assert found == [("error", "bot/MEMORY.md", 141)]
+
+
+def test_what_openclaw_cuts_from_one_file_takes_no_room_from_the_others(repo):
+    repo.commit({"../bot/SOUL.md": lines(500, 100), "../bot/MEMORY.md": lines(150, 100)})
+    assert over(repo) == [("bot/SOUL.md", 151)]
 
 
 def test_a_growing_agents_md_is_blamed_for_pushing_out_a_deeper_one(repo):

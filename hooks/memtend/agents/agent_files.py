@@ -67,15 +67,20 @@ def has_yaml_header(path: str) -> bool:
 
 def load_limits(path: str, files: Container[str]) -> list[LoadLimit]:
     """Of the patterns that fit, the one that takes in most of the path counts."""
-    folder, name = posixpath.split(path)
-    if re.fullmatch(WORKSPACE_FILES, name) and (has_persona(folder, files) or ".openclaw/" in path):
-        path = f".openclaw/{name}"
+    if is_workspace_file(path, files):
+        path = f".openclaw/{posixpath.basename(path)}"
     longest, found = "", []
     for row in ROWS.values():
         for pattern, limits in row.limits:
             if (match := ends_in(pattern, path)) and len(match[0]) > len(longest):
                 longest, found = match[0], [limit._replace(agent=row.title) for limit in limits]
     return found
+
+
+def is_workspace_file(path: str, files: Container[str]) -> bool:
+    """Whether OpenClaw loads it at the start of each session."""
+    folder, name = posixpath.split(path)
+    return bool(re.fullmatch(WORKSPACE_FILES, name)) and (has_persona(folder, files) or ".openclaw/" in path)
 
 
 def ends_in(pattern: str, path: str) -> re.Match[str] | None:

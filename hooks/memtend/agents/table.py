@@ -9,6 +9,7 @@ class LoadLimit(NamedTuple):
     consequence: str = "from this line on, it is not loaded"
     remedy: str = "Shorten it, or move detail to a file that it points to."
     reads_topics: bool = True  # whether the agent can open a file that its index points to
+    tail: int = 0  # how much of the limit goes to the end of a longer file, whose middle is then cut
     agent: str = ""  # the row's title, filled in by `load_limits`
 
 
@@ -43,13 +44,15 @@ class Row(NamedTuple):
     globs: tuple[str, ...] = ()  # for git, where no folder starts with a dot and the name is not in capitals
     limits: tuple[tuple[str, tuple[LoadLimit, ...]], ...] = ()
     chain: tuple[tuple[str, ...], LoadLimit] | None = None  # the first of these in each folder, under one limit
+    workspace: tuple[tuple[str, ...], LoadLimit] | None = None  # files of one folder, in order, under one limit
     entry_limits: tuple[str, int, int] | None = None  # files of `key :: text` lines, and the characters kept of each
     own_file: OwnFile | None = None
     path_rules: PathRules | None = None
 
 
 TEXT = r".*\.(?i:md|mdc|markdown|txt|kmem)"
-WORKSPACE_FILES = r"(?:AGENTS|SOUL|TOOLS|IDENTITY|USER|HEARTBEAT|BOOTSTRAP|MEMORY)\.md"
+_WORKSPACE = ("AGENTS", "SOUL", "TOOLS", "IDENTITY", "USER", "HEARTBEAT", "BOOTSTRAP", "MEMORY")
+WORKSPACE_FILES = rf"(?:{'|'.join(_WORKSPACE)})\.md"
 _MD = r"(?:\.override|\.local)?\.md"
 _TO_TOPICS = "Keep one line a topic here, and move the detail into topic files."
 _FULL = "this is the first line past it, and Hermes can add nothing"
@@ -143,7 +146,11 @@ ROWS = {
         "OpenClaw",
         "openclaw",
         memory=rf"\.openclaw/workspace/{TEXT}",
-        limits=((rf"\.openclaw/(?:.*/)?{WORKSPACE_FILES}", (LoadLimit(20_000, "characters"),)),),
+        limits=((rf"\.openclaw/(?:.*/)?{WORKSPACE_FILES}", (LoadLimit(20_000, "characters", tail=5_000),)),),
+        workspace=(
+            tuple(f"{name}.md" for name in _WORKSPACE),
+            LoadLimit(60_000, "characters", "this is the first line past it, so the file is not loaded whole"),
+        ),
     ),
     "letta": Row("Letta", "letta", memory=rf"\.letta/agents/[^/]+/memory/{TEXT}", limits=((r"\.letta/.*", ()),)),
     "basic-memory": Row("basic-memory", "basic_memory"),

@@ -4,7 +4,7 @@ import posixpath
 import re
 from collections.abc import Callable, Iterable, Iterator
 
-from memtend.agents.agent_files import ends_in, load_limits
+from memtend.agents.agent_files import ends_in, is_workspace_file, load_limits
 from memtend.agents.table import ROWS, LoadLimit, Row
 from memtend.checks.change import Change
 from memtend.checks.finding import Finding
@@ -35,6 +35,9 @@ def check_load_limits(change: Change) -> Iterator[Finding]:
         if row.chain:
             names, limit = row.chain
             yield from _check_chains(change, names, limit._replace(agent=row.title))
+        if row.workspace:
+            names, limit = row.workspace
+            yield from _check_workspaces(change, names, limit._replace(agent=row.title))
     yield from ratcheted(change, _check_entries)
 
 
@@ -56,7 +59,12 @@ def _sizes(document: Document, unit: str) -> list[int]:
 
 def _judged(change: Change, document: Document, limit: LoadLimit) -> Iterator[Finding]:
     sizes = _sizes(document, limit.unit)
-    usage = _usage(limit, document.path, first_line_past(sizes, limit.size), sum(sizes), limit.unit)
+    line = first_line_past(sizes, limit.size)
+    if line and limit.tail:
+        line = first_line_past(sizes, limit.size - limit.tail)
+        last = len(sizes) + 1 - first_line_past(reversed(sizes), limit.tail)
+        limit = limit._replace(consequence=f"its middle, from this line to line {last}, is not loaded")
+    usage = _usage(limit, document.path, line, sum(sizes), limit.unit)
     if usage.is_near_or_over:
         earlier = change.earlier(document)
         approved = _approved_size(change, [document], limit.unit)
@@ -108,6 +116,28 @@ def _chain(snapshot: Snapshot, folder: str, names: tuple[str, ...]) -> list[Docu
     folders = [folder] if is_outside else ["/".join(parts[:depth]) for depth in range(len(parts) + 1)]
     choices = ([snapshot.document(posixpath.join(above, name)) for name in names] for above in folders)
     return [document for choice in choices if (document := next(filter(None, choice), None))]
+
+
+def _check_workspaces(change: Change, names: tuple[str, ...], limit: LoadLimit) -> Iterator[Finding]:
+    """The files are loaded in order, so one that grows pushes out the last."""
+    changed = (document.path for document in change.new if is_workspace_file(document.path, change.after))
+    for folder in sorted(set(map(posixpath.dirname, changed))):
+        documents = [document for name in names if (document := change.after.document(posixpath.join(folder, name)))]
+        loaded = [_loaded(document, change.after, limit.unit) for document in documents]
+        cut, used = documents[(first_line_past(loaded, limit.size) or len(documents)) - 1], sum(loaded)
+        room = limit.size - sum(loaded[: documents.index(cut)])
+        line = first_line_past(_sizes(cut, limit.unit), room) if used > limit.size else 0
+        usage = _usage(limit, cut.path, line, used, f"{limit.unit} in the workspace")
+        if usage.is_near_or_over:
+            earlier = filter(None, map(change.earlier, documents))
+            earlier_size = sum(_loaded(document, change.after, limit.unit) for document in earlier)
+            approved = _approved_size(change, documents, limit.unit)
+            yield from judged(usage, earlier_size if change.has_baseline else None, approved)
+
+
+def _loaded(document: Document, files: Snapshot, unit: str) -> int:
+    """What is left of a file under its own limit."""
+    return min([sum(_sizes(document, unit)), *(limit.size for limit in load_limits(document.path, files))])
 
 
 def _check_entries(document: Document, _: Snapshot) -> Iterator[Finding]:

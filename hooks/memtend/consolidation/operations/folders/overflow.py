@@ -50,7 +50,8 @@ def plan_overflow(folder: Folder) -> None:
     # The text stays in memory, so the archive needs no copy.
     edits += (edit for edit in change_lines_edits(draft.snapshot, index.path, changes, draft.today, "") if edit.near)
     moved = f"{counted(len(changes), 'line')} of {code(folder.shown)} to {counted(len(moves), 'topic file')}"
-    evidence = f"{limit.agent} loads {limit.size:,} {limit.unit}, so nothing from line {line} of {len(index.lines)} on"
+    lost = "it cuts the middle" if limit.tail else f"nothing from line {line} of {len(index.lines)} on"
+    evidence = f"{limit.agent} loads {limit.size:,} {limit.unit}, so {lost}"
     # Once approved, the question may come again when the index has grown back.
     approved = (p for p in draft.earlier.values() if p.op == _MOVE and p.status == "approved" and index.path in p.paths)
     subject = (index.path, "load limit", *sorted(proposal.id for proposal in approved))
