@@ -19,10 +19,10 @@ from typing import Any
 from memtend.text.english import inflected
 
 _SCRIPTS = {
-    "latin": re.compile("[A-Za-z]"),
-    "cyrillic": re.compile("[\u0400-\u04ff]"),
-    "other": re.compile("[\u0370-\u03ff\u0590-\u06ff\u0900-\u097f\u0e00-\u0e7f]"),  # Greek to Thai
-    "cjk": re.compile("[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]"),
+    "latin": "[A-Za-z]",
+    "cyrillic": "[\u0400-\u04ff]",
+    "other": "[\u0370-\u03ff\u0590-\u06ff\u0900-\u097f\u0e00-\u0e7f]",  # Greek to Thai
+    "cjk": "[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]",
 }
 _LOOKALIKES = {"\u2018": "'", "\u2019": "'", "\u201c": '"', "\u201d": '"', "\u00a0": " "}
 _WORD_CLASS = re.compile(r"<([a-z_]+)(?:\+(ed|ing|s))?>")
@@ -134,7 +134,7 @@ def count(cue: Cue, text: str) -> int:
 
 
 def _scripts_in(text: str) -> list[str]:
-    return ["latin"] if text.isascii() else [script for script, letter in _SCRIPTS.items() if letter.search(text)]
+    return ["latin"] if text.isascii() else [script for script, letter in _SCRIPTS.items() if re.search(letter, text)]
 
 
 def _fold(text: str) -> str:
