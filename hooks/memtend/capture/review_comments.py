@@ -15,6 +15,7 @@ from memtend.memory.markdown.outline import read_outline
 from memtend.text.cues import Cue, has
 from memtend.text.ends import last_day, with_end
 from memtend.text.lines import split_lines
+from memtend.text.path_globs import glob_for
 from memtend.text.spelling import one_of
 
 MOST_COMMANDS = 16  # in one comment
@@ -26,6 +27,7 @@ _OPTIONS = {
 _COMMAND = re.compile(r" {0,3}/memtend(?::?\s+|:?$)", re.IGNORECASE)
 _VALUE = r"""[ =](?P<value>"[^"]*"|'[^']*'|\S+)"""
 _OPTION = rf"--(?P<name>rule|key|entity|path|tag|skill)(?:(?<=rule)|(?<!rule){_VALUE})"
+_LEAD_IN = re.compile(r"^(?:that|about) (?!(?:is|was|\d+)\b)")  # "remember that ...", "forget about ..."
 _SETS_OFF = re.compile(r"<(/?)(?:blockquote|pre|code|q|samp)\b[^<>]*>", re.IGNORECASE)
 # What a mail program puts above the text that it quotes without marking each line.
 _QUOTED_MAIL = re.compile(r"-{2,} ?(?:original|forwarded) message ?-{2,}|from: .*@", re.IGNORECASE)
@@ -87,6 +89,8 @@ def _item(line: str, path: str, source: str, day: date) -> Item | Skip:
     text, options = _text_and_options(rest)
     if not any(map(str.isalnum, text)):
         raise MemtendError(f"there is nothing to {verb}", "Put the sentence on the same line.")
+    if text.endswith((",", ":")):
+        raise MemtendError("the sentence is not finished", "Put all of it on one line.")
     for name in options.keys() - _OPTIONS[verb]:
         raise MemtendError(f"{verb} has no --{name}", "Leave it out, or put it in backticks if it is part of the text.")
     if refusal := screen_unfolded(text, " ".join(options.get("key", ()))):
@@ -97,7 +101,7 @@ def _item(line: str, path: str, source: str, day: date) -> Item | Skip:
     named = {name: values[-1] for name, values in options.items() if name in ("key", "entity", "skill")}
     if "entity" in named and "path" in options:
         raise MemtendError("an entity's facts hold for every path", "Drop --entity or --path.")
-    globs = options.get("path", [path] if path and "entity" not in named else [])
+    globs = options.get("path", [glob_for(path)] if path and "entity" not in named else [])
     if verb == "remember":
         end = last_day(text, day)
         claim = with_end(text, end) if end and end != last_day(text, None) else text
@@ -114,7 +118,7 @@ def _text_and_options(rest: str) -> tuple[str, dict[str, list[str]]]:
     while option := re.match(rf"{_OPTION}(?:\s+|$)", rest) or _last_option(rest):
         options.setdefault(option["name"], []).append(_unquoted(option["value"] or "").strip("`"))
         rest = (rest[: option.start()] + rest[option.end() :]).strip()
-    return _unquoted(rest), options
+    return _unquoted(_LEAD_IN.sub("", rest)), options
 
 
 def _last_option(rest: str) -> re.Match[str] | None:

@@ -1,5 +1,6 @@
 """A fact's story: where it came from, what it replaced, and who approved it."""
 
+import json
 from dataclasses import dataclass, replace
 
 from memtend.matching.lookup import Matches, look_up, matching
@@ -9,6 +10,7 @@ from memtend.memory.document import Document
 from memtend.memory.facts.fact import Fact
 from memtend.memory.facts.reader import parse_fact
 from memtend.memory.folded import unfolded
+from memtend.memory.path_scope import globs_of
 from memtend.memory.proposals import Proposal
 from memtend.memory.snapshot import Snapshot
 from memtend.memory.state.corrections import Correction
@@ -20,7 +22,7 @@ _MOST_PARTIAL = 5
 
 @dataclass(frozen=True, slots=True)
 class Story:
-    """Each of its facts has `source_derived` set if it is, whether or not its line says so."""
+    """Each of its facts has `source_derived` and `applies_to` set, whether or not its line says so."""
 
     fact: Fact
     replaces: tuple[Fact, ...]
@@ -102,7 +104,8 @@ def _story(snapshot: Snapshot, fact: Fact) -> Story:
     stating = (each for each in unfolded(snapshot.documents_at(captures)) if _states(each.text, fact))
 
     def judged(each: Fact) -> Fact:
-        return replace(each, source_derived=provenance.is_source_derived(each))
+        globs = "".join(map(globs_of, snapshot.documents_at([each.path])))
+        return replace(each, source_derived=provenance.is_source_derived(each), applies_to=globs)
 
     return Story(
         judged(fact),
@@ -140,7 +143,13 @@ def _mentioning(snapshot: Snapshot, folder: str, fact: Fact) -> tuple[str, ...]:
 
 
 def _states(text: str, fact: Fact) -> bool:
-    start = text.find(fact.text)
+    """As it stands, or between the quotes of a capture."""
+    spellings = {fact.text, json.dumps(fact.text, ensure_ascii=False)[1:-1], fact.text.replace("'", "''")}
+    return any(_holds(text, spelling) for spelling in spellings)
+
+
+def _holds(text: str, words: str) -> bool:
+    start = text.find(words)
     while start > 0 and text[start - 1].isalnum():  # `npm test` is not in `pnpm test`
-        start = text.find(fact.text, start + 1)
+        start = text.find(words, start + 1)
     return start >= 0

@@ -34,6 +34,7 @@ def story_lines(story: Story, prefix: str) -> Iterator[str]:
     origin = ", ".join(str(part) for part in (fact.origin or "written by hand", fact.date, fact.source) if part)
     place = ("Goes to", prefix + fact.path) if story.is_coming else ("In", f"{prefix}{fact.path}:{fact.line}")
     rows = [("State", _state(story)), place]
+    rows += [("Only for", fact.applies_to)] if fact.applies_to else []
     rows.append(("From", f"{origin} (source-derived)" if fact.source_derived else origin))
     rows += [("Said by", fact.said_by)] if fact.said_by else []
     rows += [("Restated", str(fact.last_touched))] if fact.last_touched else []

@@ -23,6 +23,11 @@ def parse_globs(globs: Iterable[str]) -> str:
     return "" if patterns & {"**", "**/*", "**/**"} else ",".join(sorted(patterns))
 
 
+def glob_for(path: str) -> str:
+    """For one file, whose name may hold what a glob would read as its own syntax."""
+    return re.sub(r"""[,{}*\\"`<>]|^[!~]""", "?", path)
+
+
 def patterns_of(globs: str) -> list[str]:
     """For an agent's own matcher, to which a plain name does not mean the folder's files too."""
     patterns = []
