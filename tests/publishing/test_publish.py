@@ -48,6 +48,17 @@ def test_a_run_and_an_approval_each_refresh_the_block_in_their_commit(published)
     assert repo.errors("--range", "HEAD~2..HEAD") == set()
 
 
+@pytest.mark.parametrize("decision", ["approve", "reject"])
+def test_a_line_in_question_is_marked_until_a_person_decides(published, decision):
+    repo = published
+    learn(repo, "The project needs Node 20")
+    learn(repo, "The project needs Node 22")
+    assert "- The project needs Node 20 (doubted: " in block(repo) and "Node 22\r\n" in block(repo)
+    (waiting,) = repo.json("review")["proposals"]
+    repo.run(decision, waiting["id"], *(["--yes"] if decision == "approve" else []), "--today", TODAY)
+    assert "doubted" not in block(repo) and ("Node 20" in block(repo)) == (decision == "reject")
+
+
 def test_undo_takes_a_fact_out_of_the_block(published):
     learn(published, "Glaze recipes are stored in the cobalt table")
     published.run("undo", "--yes", "--today", TODAY)

@@ -6,4 +6,5 @@ from memtend.text.inert import inert
 
 def bullet(passage: Passage) -> str:
     said = f" (said on {passage.touched})" if passage.names_a_relative_day else ""
-    return f"- {inert(passage.text)}{said}"
+    doubt = f" (doubted: {passage.doubt})" if passage.doubt else ""
+    return f"- {inert(passage.text)}{said}{doubt}"

@@ -10,6 +10,7 @@ from memtend.memory.document import Document
 from memtend.memory.facts.fact import Fact
 from memtend.memory.markdown.outline import fold_title
 from memtend.memory.snapshot import Snapshot
+from memtend.recall.doubts import Doubts, doubts_in, with_doubt
 from memtend.recall.passages import Passage, PassageKind
 from memtend.recall.splitting import passages_of
 from memtend.safety.provenance import Prose, Provenance
@@ -33,18 +34,18 @@ class Entry:
 
 
 def entries_of(snapshot: Snapshot, today: date) -> Iterator[Entry]:
-    judge = _Judge(snapshot, today)
+    judge, doubts = _Judge(snapshot, today), doubts_in(snapshot)
     for document in snapshot.documents_in(*SCOPES):
         # An index has only links, and hints that may be anything: a rule, or a person's habit.
         if not document.obstacle and not document.path.endswith(f"/{INDEX}"):
-            yield from _entries_in(document, judge)
+            yield from _entries_in(document, judge, doubts.get(document.path, {}))
 
 
-def _entries_in(document: Document, judge: "_Judge") -> list[Entry]:
+def _entries_in(document: Document, judge: "_Judge", doubts: Doubts) -> list[Entry]:
     facts = {fact.line: fact for fact in document.facts}
     entries: list[Entry] = []
     has_parent = False
-    for passage in passages_of(document, judge.provenance):
+    for passage in (with_doubt(each, doubts) for each in passages_of(document, judge.provenance)):
         is_allowed = judge.allows(passage, facts.get(passage.line))
         if not passage.is_nested:
             has_parent = is_allowed

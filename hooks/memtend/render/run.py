@@ -83,7 +83,8 @@ def short_text_of(operation: Operation) -> str:
         return _short(plain(operation.title))
     if operation.op == "merge" or edit.deletes:
         return _short(re.sub(r"`[^` ]*/|`", "", operation.title).removeprefix("Merge "))
-    edit = operation.edits[1] if operation.op == "supersede" and operation.edits[1:] and len(edit.add) == 1 else edit
+    if operation.op == "supersede" and len(edit.add) == 1:
+        edit = next((other for other in operation.edits[1:] if not layout.is_archived(other.path)), edit)
     added = [
         line for other in operation.edits if other.path == edit.path or operation.op == "prune" for line in other.add
     ]
