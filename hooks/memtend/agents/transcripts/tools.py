@@ -23,7 +23,7 @@ _URL = re.compile(r"https?://(?!localhost\b|127\.0\.0\.1\b)[^\s\"'<>)?#]+")
 _FETCHES = re.compile(r"(?:^|[\s;|&(`/])(?:curl|wget|lynx|w3m|xh|https?|mutt|himalaya|gh|glab|Invoke-WebRequest)\s")
 _SOURCES = re.compile(r"memory[/\\]sources\b[^\s\"']*")
 # A search over the whole repository also finds lines of sources.
-_SOURCE_HIT = re.compile(r"(?m)^\S{0,200}?(?P<path>memory[/\\]sources[/\\][^\s:]{1,200}):(?:\d+:)?(?P<text>.+)")
+_SOURCE_HIT = re.compile(r"(?m)^\S{0,200}?(?P<path>memory[/\\]sources[/\\][^\s:]{1,200}):(?:\d+:|(?!\d+\s))(?P<text>.+)")
 _MEMORY = re.compile(
     r"\bmemtend\s+(?:--instance\W\S+\s+)?(?:boot|recall|why|review|health)|\bqueue[/\\](?:proposals|review)\b"
     r"|\bstate[/\\]corrections\.md\b|\b(?:AGENTS|CLAUDE|GEMINI|MEMORY)\.md\b|\blog[/\\]runs\b"
@@ -84,18 +84,27 @@ def result_turns(call: Call, output: str, *, failed: bool = False) -> Iterator[T
             yield from (Turn(Author.EDIT, "", path) for path in call.target.splitlines())
         return
     text = without_injected(output[:LONGEST_RESULT])
-    yield from (Turn(Author.SOURCE, hit["text"], hit["path"].replace("\\", "/")) for hit in _SOURCE_HIT.finditer(text))
-    text = _SOURCE_HIT.sub("", text)
     if tool in _SUB_AGENTS:
         yield Turn(Author.SOURCE, text, SUB_AGENT)
     elif source := _source_behind(tool, call):
         yield Turn(Author.SOURCE, text, source)
-    elif _MEMORY.search(call.target):
+    else:
+        yield from _hits_in_sources(text)
+        yield from _local_turns(tool, call, text, failed=failed)
+
+
+def _hits_in_sources(text: str) -> Iterator[Turn]:
+    for hit in _SOURCE_HIT.finditer(text):
+        yield Turn(Author.SOURCE, hit["text"], hit["path"].replace("\\", "/"))
+
+
+def _local_turns(tool: str, call: Call, text: str, *, failed: bool) -> Iterator[Turn]:
+    if _MEMORY.search(call.target):
         yield from _outside_parts(text)
     elif failed or tool not in _SHELLS | _READERS:
-        yield Turn(Author.TOOL, text, call.target or call.name)
+        yield Turn(Author.TOOL, _SOURCE_HIT.sub("", text), call.target or call.name)
     else:
-        yield Turn(Author.COMMAND if tool in _SHELLS else Author.FILE, text, call.target)
+        yield Turn(Author.COMMAND if tool in _SHELLS else Author.FILE, _SOURCE_HIT.sub("", text), call.target)
 
 
 def _outside_parts(shown: str) -> Iterator[Turn]:
