@@ -115,6 +115,8 @@ _VENDORS_WITH_IDS = """
 
 _PASS_AS_A_NOUN = r"(?i)[a-z][_/.]$|--$|\b(?:user|login|account|wi-?fi)|\b(?:db|admin|root|vpn|smtp|ssh|s?ftp|sudo) ?$"
 
+_AN_ACCOUNTS_VARIABLE = r"(?<![A-Z])(?:ADMIN|AUTH|DB|E?MAIL|FTP|MYSQL|PROXY|REDIS|ROOT|SMTP|USER)_$"
+
 _IN_A_SETTING = r"(?:[a-z][._]?|--|-D)$"  # -Dsonar.login, sonarLogin, --auth
 _LINE_START = r"^(?!\W*--- )\W*$"  # but for a test log's "--- PASS:"
 _OUTSIDE_A_NAME = r"(?<!\w)$"
@@ -135,6 +137,7 @@ LABELS = (
     Label("secret/password", _split("wifi key, wi-fi key, wlan key, wpa key"), _SHORT_PASSWORD),
     Label("secret/password", ("psk",), {Bond.STATED: _PASSWORD[Bond.STATED], Bond.ADJACENT: _LIKELY}),
     Label("secret/password", ("pass",), _SHORT_PASSWORD, only_after=_PASS_AS_A_NOUN),
+    Label("secret/password", ("pass",), {Bond.STATED: {ValueShape.WORD: 6}}, only_after=_AN_ACCOUNTS_VARIABLE),
     # At the start of a line it is the verb, unless a colon or the like follows.
     Label("secret/password", ("pass",), {Bond.STATED: _POSSIBLE, Bond.PAIRED: _POSSIBLE}, only_after=_LINE_START),
     Label(

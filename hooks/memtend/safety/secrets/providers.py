@@ -267,6 +267,7 @@ _OTHER_ISSUERS = (
     _long_key("hc[a-z]ik_[a-z0-9]{58}"),  # Honeycomb
     _long_key(f"{_ALNUM}{{6}}_{_ALNUM}{{29}}_mmk"),  # MaxMind
     _long_key(f"sk{_ALNUM}{{75,200}}"),  # Sanity
+    _long_key(rf"\d{{1,4}}-(?![a-fA-F0-9]{{64}}){_ALNUM}{{64}}"),  # TrueNAS
     _long_key(r"A{19,24}(?P<secret>[B-Za-z0-9][\w%]{70,120})"),  # X
     _long_key(rf"{_HEX}{{32}}\.{_ALNUM}{{16}}"),  # Zhipu
     _long_key(rf"1000\.{_HEX}{{32}}\.{_HEX}{{32}}"),  # Zoho

@@ -7,6 +7,7 @@ from memtend.safety.secrets.context import is_open
 from memtend.safety.secrets.placeholders import is_placeholder_token
 from memtend.safety.secrets.rule import Rule, compiled, line_before
 from memtend.safety.secrets.values import ValueShape, is_wordy, shape_of
+from memtend.safety.secrets.vocabulary import OPEN_QUALIFIERS
 
 _UNMISTAKABLE = (ValueShape.CHOSEN, ValueShape.RANDOM)
 _LIKELY = (*_UNMISTAKABLE, ValueShape.COMPOUND, ValueShape.DIGEST)
@@ -19,6 +20,7 @@ _KEY_BLOCK = r"""(?x)
     (?:[\w\s+/=>"',\\.]{0,100}?-{4,5}[ ]?END[A-Z0-9 ]{0,50}-{4,5})?
 """
 _LOCAL_HOST = r"(?:localhost|127\.0\.0\.1|[\w-]+|(?:[\w-]+\.)*example(?:\.\w+)?)"
+_SHORT_AND_GENERATED = r"(?=.*[a-z])(?=.*[A-Z])(?=.*\d\D)[A-Za-z0-9]{6,7}"
 _PERCENT_ESCAPE = r"(?<=.)%[2-7][0-9A-F]"
 _ARGUMENT = r"""["']?(?P<secret>[^\s"'`]{4,200})"""
 _GENERATED_ARGUMENT = r"""["']?(?P<secret>[A-Za-z0-9-]{24,200})(?![\w/:.])"""
@@ -26,6 +28,7 @@ _TERRAFORM_DEFAULT = r"""(?x)
     variable[ ]"[\w-]{0,60}(?:token|password|secret|(?:api|access|secret)_key)"[ ]\{[^{}]{0,300}?
     \bdefault[ ]{0,20}=[ ]"(?P<secret>[^\s"]{6,200})"
 """
+_RUN_TOGETHER_KEY = r"""(?i)(?P<whose>[a-z]{2,24})key=["']?(?P<secret>[a-z0-9]{24,200})(?![\w/+=-])"""  # MAPSKEY=…
 _SAME_COMMAND = r"\b(?:[^\n|;`]|(?<=\\)\n|(?<=\\\r)\n){0,200}?\s"
 _PREFIXED_TOKEN = r"""(?x)
     (?<![/#])(?P<prefix>(?:[a-z][a-z0-9]{1,11}|[A-Z]{2,12}\d?)(?:[_.-](?:[a-z0-9]{1,10}|[A-Z0-9]{1,10})){0,2}[_.-])
@@ -56,7 +59,7 @@ def _is_url_password(match: re.Match[str]) -> bool:
         return False
     if re.fullmatch(_LOCAL_HOST, match["host"]):
         return shape in _LIKELY
-    return shape is not ValueShape.HARMLESS
+    return shape is not ValueShape.HARMLESS or re.fullmatch(_SHORT_AND_GENERATED, match["secret"]) is not None
 
 
 def _is_basic_credential(match: re.Match[str]) -> bool:
@@ -77,6 +80,12 @@ def _is_session_cookie(match: re.Match[str]) -> bool:
 
 def _is_generated_value(match: re.Match[str]) -> bool:
     return shape_of(match["secret"]) in (ValueShape.RANDOM, ValueShape.DIGEST)
+
+
+def _is_run_together_key(match: re.Match[str]) -> bool:
+    return shape_of(match["secret"]) is ValueShape.RANDOM and not match["whose"].lower().endswith(
+        tuple(OPEN_QUALIFIERS)
+    )
 
 
 def _is_account_password(match: re.Match[str]) -> bool:
@@ -264,5 +273,6 @@ SYNTAX_RULES = (
         _is_account_password,
     ),
     Rule("secret/credential", "credential", ('variable "',), _TERRAFORM_DEFAULT, _is_unmistakable),
+    Rule("secret/credential", "credential", ("key=",), _RUN_TOGETHER_KEY, _is_run_together_key, 24),
     Rule("secret/api-key", "API key", (), _PREFIXED_TOKEN, _is_unknown_token),
 )
