@@ -23,7 +23,9 @@ _URL = re.compile(r"https?://(?!localhost\b|127\.0\.0\.1\b)[^\s\"'<>)?#]+")
 _FETCHES = re.compile(r"(?:^|[\s;|&(`/])(?:curl|wget|lynx|w3m|xh|https?|mutt|himalaya|gh|glab|Invoke-WebRequest)\s")
 _SOURCES = re.compile(r"memory[/\\]sources\b[^\s\"']*")
 # A search over the whole repository also finds lines of sources.
-_SOURCE_HIT = re.compile(r"(?m)^\S{0,200}?(?P<path>memory[/\\]sources[/\\][^\s:]{1,200}):(?:\d+:|(?!\d+\s))(?P<text>.+)")
+_SOURCE_HIT = re.compile(
+    r"(?m)^\S{0,200}?(?P<path>memory[/\\]sources[/\\][^\s:]{1,200}):(?:\d+:|(?!\d+\s))(?P<text>.+)"
+)
 _MEMORY = re.compile(
     r"\bmemtend\s+(?:--instance\W\S+\s+)?(?:boot|recall|why|review|health)|\bqueue[/\\](?:proposals|review)\b"
     r"|\bstate[/\\]corrections\.md\b|\b(?:AGENTS|CLAUDE|GEMINI|MEMORY)\.md\b|\blog[/\\]runs\b"
