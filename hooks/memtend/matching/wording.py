@@ -33,6 +33,7 @@ class Wording:
     terms: Terms
     label: Terms  # before the first colon or dash; empty if there is none
     value: Terms
+    spans: Terms  # each piece of code, and each path, as written
     code: Terms
     prose: Terms
     names: Terms
@@ -50,7 +51,7 @@ def wording_of(whole_text: str) -> Wording:
     in_order = terms_in(text)
     halves = _DIVIDER.split(text, maxsplit=1)
     label, value = halves if len(halves) == 2 else ("", "")
-    words = word_parts(text)
+    words, spans = word_parts(text), _CODE.findall(text)
     capitalised = [token for token in tokens(text)[1:] if token[0].isupper()]
     spelt_out = [_DIGITS.get(word, word) for word in words if word in _DIGITS or word.removesuffix("s") in _CALENDAR]
     return Wording(
@@ -60,7 +61,8 @@ def wording_of(whole_text: str) -> Wording:
         terms=frozenset(in_order),
         label=frozenset(terms_in(label)),
         value=frozenset(terms_in(value)),
-        code=frozenset(terms_in(" ".join(_CODE.findall(text)))),
+        spans=frozenset(span.strip("`./") for span in spans),
+        code=frozenset(terms_in(" ".join(spans))),
         prose=frozenset(terms_in(_CODE.sub(" ", text))),
         names=frozenset(terms_in(" ".join(capitalised))),
         acronyms=frozenset(acronym.lower() for acronym in _ACRONYM.findall(text)),

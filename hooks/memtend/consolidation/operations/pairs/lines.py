@@ -20,6 +20,7 @@ from memtend.text.dates import date_in
 from memtend.text.lines import indent_of
 from memtend.text.links import listed_file
 from memtend.text.names import slug, stem_of
+from memtend.text.stems import is_negative
 
 _GENERAL = "general"
 _MANY = 3
@@ -27,6 +28,7 @@ _GLOB_FIELDS = ("paths", "globs", "applyto", "filematchpattern")
 _EVERY_PATH = {"*", "**", "**/*"}
 _OWN_FOLDER = re.compile(r"/agent-memory(?:-local)?/([^/]+)/|/rules-([^/]+)/")  # a subagent's, or a mode's
 _TASK_OR_EVENT = re.compile(r"\[.\] |[✅✓✔☑⏳🔄]|\W*\d{4}-\d\d-\d\d")
+_WARNING = re.compile(r"[❌🚫⛔✗]|\b(?:forbidden|prohibited|anti-?patterns?|red flags|mistakes|bad|wrong)\b", re.I)
 _NUMBERED = re.compile(r"\s*\d+[.)] ")
 _SENTENCE = re.compile(r"[^\W\d].*[\w.!`)。]")
 
@@ -84,6 +86,7 @@ def lines_of(document: Document) -> list[Line]:
     if _is_laid_out(document.path):
         facts = _standing_alone(document)
         parents = _lead_ins(document, facts) | parents
+        facts = [fact for fact in facts if not _is_bad_example(fact, document, parents[fact.line])]
     reader = _reader_of(document.path)
     return [
         Line(fact, without_subject(fact.text, fact.path), reader, parents.get(fact.line, 0), fact.line in with_children)
@@ -111,6 +114,13 @@ def _standing_alone(document: Document) -> list[Fact]:
         if not (_TASK_OR_EVENT.match(fact.text) or date_in(fact.section) or label_of(fact.text)[0] in fields)
         if not (is_index and listed_file(fact.path, fact.lines[0]))
     ]
+
+
+def _is_bad_example(fact: Fact, document: Document, parent: int) -> bool:
+    """Under "Don't" or "Red flags", a line means the opposite of what its words say."""
+    above = document.lines[parent - 1].rstrip("*_ ") if parent else ""
+    titles = (fact.section, above if above.endswith(":") else "", fact.text[:1])
+    return not is_negative(fact.text) and any(is_negative(title) or _WARNING.search(title) for title in titles)
 
 
 def _lead_ins(document: Document, facts: list[Fact]) -> dict[int, int]:
