@@ -84,7 +84,7 @@ def test_ci_gives_trust_by_address(repo, model):
 
 def test_trust_needs_an_answer_and_can_be_taken_back(repo, box):
     repo.run("trust", "box", "--remove")
-    assert "--yes" in repo.run("trust", "box", ok=(2,)).stderr
+    assert "own terminal" in repo.run("trust", "box", ok=(2,)).stderr
     assert "box" in repo.run("trust", "bxo", "--yes", ok=(2,)).stderr.partition("bxo")[2]
     repo.run("trust", "box", "--yes", "--dry-run")
     extract(repo)

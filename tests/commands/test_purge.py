@@ -71,7 +71,7 @@ def test_it_asks_first_and_says_what_it_cannot_reach(repo):
     files = {NOTES: "- marmalade\n", "../AGENTS.md": "marmalade\n", "memory/sources/a.bin": b"\0marmalade\xff"}
     repo.commit(files | {".backup-instructions.md": "- Cadence: daily\n"})
     repo.consolidate()
-    assert "Add --yes" in purge(repo, "marmalade", "--json", ok=(2,)).stderr
+    assert "own terminal" in purge(repo, "marmalade", "--json", ok=(2,)).stderr
     assert f"instance/{NOTES}:1" in purge(repo, "marmalade", "--dry-run").stdout and "marmalade" in repo.read(NOTES)
     held = repo.json("purge", "marmalade", "--yes")["still_held"]
     assert held["files"] == ["instance/memory/sources/a.bin", "AGENTS.md"]

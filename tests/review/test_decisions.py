@@ -38,7 +38,8 @@ def test_approving_shows_the_diff_applies_it_and_commits(queued):
 
 
 def test_with_nobody_to_ask_approval_needs_yes(queued):
-    assert "--yes" in queued.run("approve", queued.proposals()[0]["id"], ok=(2,)).stderr
+    refusal = queued.run("approve", queued.proposals()[0]["id"], ok=(2,)).stderr
+    assert "own terminal" in refusal and "--yes" not in refusal
     assert len(queued.proposals()) == 5
 
 

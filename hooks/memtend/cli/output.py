@@ -39,7 +39,9 @@ def confirm(question: str, *, yes: bool) -> bool:
     if yes:
         return True
     if not sys.stdin.isatty():
-        raise MemtendError("this needs a person's answer, and there is no terminal to ask on", "Add --yes to agree.")
+        # Whoever reads this is most likely an agent, and would follow any hint at a way round.
+        remedy = "A person has to run it in their own terminal."
+        raise MemtendError("this needs a person's answer, and there is no terminal to ask on", remedy)
     return ask(f"{question} [y/N]").lower() in ("y", "yes")
 
 
