@@ -6,8 +6,10 @@ import yaml
 
 from memtend.adapters.agents import jsonc
 from memtend.agents.agent import wirings
+from tests.support.repo import Repo
 
 CLAUDE = "../.claude/settings.json"
+GEMINI_AT_HOME = "../../home/.gemini/settings.json"
 HERMES = "../../home/.hermes/config.yaml"
 
 
@@ -112,3 +114,54 @@ def test_with_several_instances_the_hooks_name_theirs(repo):
     repo.commit({"../web/config.md": repo.read("config.md")})
     repo.run("connect", "claude", "--instance", "web")
     assert start_hook(repo, CLAUDE)["command"].endswith("--instance web")
+
+
+def test_claudes_settings_for_subfolders_stay_out_of_git(repo):
+    repo.run("connect", "claude")
+    assert settings(repo, "../.claude/settings.local.json") == settings(repo, CLAUDE)
+    assert "settings.local.json" not in repo.git("status", "--porcelain", "--untracked-files=all")
+
+
+def test_geminis_hooks_at_home_serve_subfolders_of_connected_repositories_and_go_with_the_last(repo, tmp_path):
+    def boots(where, folder):
+        sent = json.dumps({"cwd": str(where.root / folder)})
+        return json.loads(where.run("hook", "start", "gemini", "--subfolder", stdin=sent).stdout) != {}
+
+    other, mine = Repo.create(tmp_path / "other"), '{"theme": "dark"}\n'
+    repo.write(GEMINI_AT_HOME, mine)
+    repo.run("connect", "gemini")
+    assert start_hook(repo, GEMINI_AT_HOME)["command"].endswith("hook start gemini --subfolder")
+    assert boots(repo, "instance") and not boots(repo, ".") and not boots(other, "instance")
+    other.run("connect", "gemini")
+    repo.run("connect", "gemini", "--remove")
+    assert boots(other, "instance") and not boots(repo, "instance") and "memtend" in repo.read(GEMINI_AT_HOME)
+    other.run("connect", "gemini", "--remove")
+    assert repo.read(GEMINI_AT_HOME) == mine
+
+
+@pytest.mark.parametrize("flags", [(), ("--remove",)])
+def test_the_rule_that_gemini_ignored_is_taken_out(repo, flags):
+    rules = ["write_file", "run_shell_command(memtend approve)"]
+    repo.write("../.gemini/settings.json", json.dumps({"tools": {"confirmationRequired": rules}}))
+    repo.run("connect", "gemini", *flags)
+    assert settings(repo, "../.gemini/settings.json")["tools"] == {"confirmationRequired": ["write_file"]}
+
+
+@pytest.mark.parametrize("agent", ["opencode", "kilo", "hermes", "copilot"])
+def test_connect_says_when_an_agent_is_not_guarded(repo, agent):
+    assert "Nothing holds it back from `approve`" in repo.run("connect", agent).stdout
+
+
+def test_the_schema_that_opencode_adds_does_not_keep_our_file(repo):
+    repo.run("connect", "opencode")
+    written = settings(repo, "../opencode.json")
+    repo.write("../opencode.json", json.dumps({"$schema": "config.json", **written}, indent=2))
+    repo.run("connect", "opencode", "--remove")
+    assert not (repo.root / "opencode.json").exists()
+
+
+def test_the_offer_to_read_transcripts_gives_its_cost_and_settings_that_work(repo):
+    offer = repo.run("connect", "codex").stdout
+    assert "200,000 tokens a day" in offer
+    repo.configure(offer.splitlines()[-1].strip())
+    assert "Trusted agent:codex" in repo.run("trust", "codex", "--yes").stdout

@@ -45,10 +45,20 @@ def test_cursor_is_answered_in_its_own_shape_and_only_once(repo):
         ("cd api && python -m memtend --instance web approve 3fa9", True),
         ("memtend trust local", True),
         ("memtend recall approvers", False),
+        ("memtend approve 3fa9 -y 2>&1 | tail", True),
+        ("NO_COLOR=1 uvx memtend@0.1 --debug purge x", True),
+        ('sh -c \'.venv/bin/memtend --instance "my web" "approve" 3fa9\'', True),
+        ("memtend \\\n  approve 3fa9", True),
+        ('& "C:\\Tools\\memtend.exe" approve 3fa9', True),
+        ("memtend remember 'We trust the nightly file, and purge it weekly'", False),
+        ("memtend --instance trust review", False),
         ("git status", False),
     ],
 )
-def test_cursor_asks_the_person_before_an_approval(repo, command, asks):
+def test_a_persons_command_is_held_back_in_any_ordinary_spelling(repo, command, asks):
+    sent = {"tool_input": {"command": command}}
+    assert (hook(repo, "shell", "gemini", **sent).get("decision") == "deny") == asks
+    assert ('"permissionDecision": "deny"' in json.dumps(hook(repo, "shell", "codex", **sent))) == asks
     assert (hook(repo, "shell", "cursor", command=command).get("permission") == "ask") == asks
 
 

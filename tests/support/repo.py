@@ -29,7 +29,8 @@ class Repo:
         self.home = self.root.parent / "home"
         self.home.mkdir(exist_ok=True)
         (self.home / "gitconfig").write_text("[user]\nname = Tester\nemail = tester@example.test\n[gc]\nauto = 0\n")
-        inherited = {k: v for k, v in os.environ.items() if not k.startswith(("GIT_", "GITHUB_", "PRE_COMMIT"))}
+        foreign = ("GIT_", "GITHUB_", "PRE_COMMIT", "GEMINI_CLI_HOME")
+        inherited = {k: v for k, v in os.environ.items() if not k.startswith(foreign)}
         self.env = inherited | {
             "HOME": str(self.home),
             "USERPROFILE": str(self.home),

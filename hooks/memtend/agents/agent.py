@@ -61,7 +61,7 @@ class Wiring:
     """What `connect` writes, and how `hook` answers."""
 
     files: Callable[[Disk, Launch], list[SettingsFile]]
-    next_step: str = "It has no start hook: tell it in AGENTS.md to call memtend's boot tool first."
+    next_step: str = "It has no start hook: run `memtend publish`. Nothing holds it back from `approve`."
     start_answer: Callable[[str], dict[str, object]] | None = None
     shell_answer: Callable[[str], dict[str, object]] | None = None
     repeats_hook_of: Callable[[Disk, str, Record], bool] = lambda disk, agent, given: False

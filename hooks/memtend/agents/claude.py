@@ -7,7 +7,8 @@ from pathlib import Path
 from memtend.agents import settings
 from memtend.agents.agent import Agent, Disk, StoreKind, TranscriptFormat, Wiring
 from memtend.agents.chat import content_turns
-from memtend.agents.settings import PERSONS_COMMANDS, EntryPosition, Launch, SettingsEntry, SettingsFile
+from memtend.agents.guard import PERSONS_COMMANDS, command_patterns
+from memtend.agents.settings import EntryPosition, Launch, Reach, SettingsEntry, SettingsFile
 from memtend.agents.transcripts.injected import reports_in, typed_part
 from memtend.agents.transcripts.speakers import by_script, stamped
 from memtend.agents.transcripts.tools import OpenCalls
@@ -131,12 +132,14 @@ def _neighbour(disk: Disk, memory: Path) -> str:
 
 
 def _settings(disk: Disk, launch: Launch) -> list[SettingsFile]:
+    """From a subfolder it reads only the root's local settings. A hook that is in both files runs once."""
+    rules = [f"Bash(memtend {name}:*)" for name in PERSONS_COMMANDS]
+    rules += [f"{shell}({pattern})" for shell in ("Bash", "PowerShell") for pattern in command_patterns()]
     entries = settings.session_hooks(launch, _PROMPT_EVENT)
-    for name in PERSONS_COMMANDS:
-        for rule in (f"Bash(memtend {name}:*)", f"Bash(*memtend {name} *)"):
-            entries.append(SettingsEntry(("permissions", "ask"), rule, EntryPosition.LIST_ITEM))
+    entries += [SettingsEntry(("permissions", "ask"), rule, EntryPosition.LIST_ITEM) for rule in rules]
     return [
         SettingsFile(disk.root / ".claude/settings.json", f"{settings.HOOKS}, {settings.ASK}", entries),
+        SettingsFile(disk.root / ".claude/settings.local.json", settings.IN_SUBFOLDERS, entries, reach=Reach.CLONE),
         settings.stdio_server(disk.root / ".mcp.json", launch),
     ]
 

@@ -7,7 +7,8 @@ from pathlib import Path
 
 from memtend.agents import settings
 from memtend.agents.agent import Agent, Disk, StoreKind, TranscriptFormat, Wiring
-from memtend.agents.settings import COMMAND_GROUPS, Launch, SettingsEntry, SettingsFile
+from memtend.agents.guard import COMMAND_GROUPS, REFUSAL, is_persons_command
+from memtend.agents.settings import Launch, SettingsEntry, SettingsFile
 from memtend.agents.transcripts.injected import reports_in, typed_part, without_injected
 from memtend.agents.transcripts.speakers import by_script, stamped
 from memtend.agents.transcripts.tools import Call, OpenCalls, result_turns
@@ -129,17 +130,26 @@ def _transcripts(disk: Disk) -> list[Path]:
 
 
 _PROMPT_EVENT = "UserPromptSubmit"
+_SHELL_EVENT = "PreToolUse"
 
 
 def _settings(disk: Disk, launch: Launch) -> list[SettingsFile]:
+    """Its rules see only a command's first words. They stay for when nobody has approved the hooks."""
+    hooks = [*settings.session_hooks(launch, _PROMPT_EVENT), settings.shell_hook(launch, _SHELL_EVENT, "Bash")]
     server = SettingsEntry(("mcp_servers", "memtend"), launch.server())
     patterns = (json.dumps(["memtend", group]) for group in COMMAND_GROUPS)
     rules = [SettingsEntry((), f'prefix_rule(pattern = {pattern}, decision = "prompt")') for pattern in patterns]
     return [
-        SettingsFile(disk.root / ".codex/hooks.json", settings.HOOKS, settings.session_hooks(launch, _PROMPT_EVENT)),
+        SettingsFile(disk.root / ".codex/hooks.json", f"{settings.HOOKS}, {settings.REFUSE}", hooks),
         SettingsFile(disk.root / ".codex/config.toml", settings.SERVER, [server]),
         SettingsFile(disk.root / ".codex/rules/memtend.rules", settings.ASK, rules),
     ]
+
+
+def _shell_answer(command: str) -> dict[str, object]:
+    """A hook of its can refuse, but cannot ask."""
+    refusal = {"hookEventName": _SHELL_EVENT, "permissionDecision": "deny", "permissionDecisionReason": REFUSAL}
+    return {"hookSpecificOutput": refusal} if is_persons_command(command) else {}
 
 
 _MEMORY = StoreKind(
@@ -152,8 +162,9 @@ _MEMORY = StoreKind(
 )
 _WIRING = Wiring(
     _settings,
-    "Trust this project, then approve the hooks in /hooks.",
+    "Trust this project, then approve the hooks in /hooks: until then it skips them without a word.",
     settings.start_answer,
+    _shell_answer,
     prompt_event=_PROMPT_EVENT,
 )
 AGENT = Agent((_MEMORY,), _WIRING, TranscriptFormat("Codex", "codex", recognises, read), _transcripts)

@@ -1,14 +1,12 @@
 """Cursor. Its transcripts are plain chat logs."""
 
-import re
 from pathlib import Path
 
 from memtend.agents import settings
 from memtend.agents.agent import Agent, Disk, Wiring
-from memtend.agents.settings import PERSONS_COMMANDS, EntryPosition, Launch, SettingsEntry, SettingsFile
+from memtend.agents.guard import PERSONS_COMMANDS, is_persons_command
+from memtend.agents.settings import EntryPosition, Launch, SettingsEntry, SettingsFile
 from memtend.agents.transcripts.turns import Record, folder_name
-
-_PERSONS_COMMAND = re.compile(rf"memtend\b[^;&|\n]*?\s[\"']?(?:{'|'.join(PERSONS_COMMANDS)})\b")
 
 
 def _settings(disk: Disk, launch: Launch) -> list[SettingsFile]:
@@ -28,7 +26,7 @@ def _settings(disk: Disk, launch: Launch) -> list[SettingsFile]:
 
 def _shell_answer(command: str) -> dict[str, object]:
     """Its settings have no "ask" list, so a hook asks. On other commands it has no opinion."""
-    if not _PERSONS_COMMAND.search(command):
+    if not is_persons_command(command):
         return {}
     return {"permission": "ask", "user_message": "The agent wants to make a memtend decision that is yours to make."}
 

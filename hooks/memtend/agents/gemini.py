@@ -3,11 +3,13 @@
 import hashlib
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from memtend.agents import settings
 from memtend.agents.agent import Agent, Disk, StoreKind, TranscriptFormat, Wiring
-from memtend.agents.settings import PERSONS_COMMANDS, EntryPosition, Launch, SettingsEntry, SettingsFile
+from memtend.agents.guard import PERSONS_COMMANDS, REFUSAL, is_persons_command
+from memtend.agents.settings import EntryPosition, Launch, Reach, SettingsEntry, SettingsFile
 from memtend.agents.transcripts.injected import typed_part, without_injected
 from memtend.agents.transcripts.speakers import pasted, stamped
 from memtend.agents.transcripts.tools import Call, result_turns
@@ -115,22 +117,43 @@ def _memory_at_home(disk: Disk) -> Iterator[Path]:
 
 
 _PROMPT_EVENT = "BeforeAgent"
+_SETTINGS = ".gemini/settings.json"
 
 
 def _settings(disk: Disk, launch: Launch) -> list[SettingsFile]:
-    entries = settings.session_hooks(launch, _PROMPT_EVENT, ticks_per_second=1000)
-    entries.append(SettingsEntry(("mcpServers", "memtend"), launch.server()))
-    for name in PERSONS_COMMANDS:
-        rule = f"run_shell_command(memtend {name})"
-        entries.append(SettingsEntry(("tools", "confirmationRequired"), rule, EntryPosition.LIST_ITEM))
-    purpose = f"{settings.HOOKS}, {settings.SERVER}, {settings.ASK}"
-    return [SettingsFile(disk.root / ".gemini/settings.json", purpose, entries)]
+    """It reads a project's settings only in the folder where it starts, so subfolders need hooks at home."""
+    entries = [*_hooks(launch), SettingsEntry(("mcpServers", "memtend"), launch.server())]
+    ignored_rules = [
+        SettingsEntry(("tools", "confirmationRequired"), f"run_shell_command(memtend {name})", EntryPosition.LIST_ITEM)
+        for name in PERSONS_COMMANDS
+    ]
+    purpose = f"{settings.HOOKS}, {settings.SERVER}, {settings.REFUSE}"
+    at_home = disk.home(variable="GEMINI_CLI_HOME") / _SETTINGS
+    return [
+        SettingsFile(disk.root / _SETTINGS, purpose, entries, outdated=ignored_rules),
+        SettingsFile(
+            at_home, settings.IN_SUBFOLDERS, _hooks(replace(launch, is_machine_wide=True)), reach=Reach.MACHINE
+        ),
+    ]
+
+
+def _hooks(launch: Launch) -> list[SettingsEntry]:
+    in_session = settings.session_hooks(launch, _PROMPT_EVENT, ticks_per_second=1000)
+    return [*in_session, settings.shell_hook(launch, "BeforeTool", "run_shell_command")]
+
+
+def _shell_answer(command: str) -> dict[str, object]:
+    return {"decision": "deny", "reason": REFUSAL} if is_persons_command(command) else {}
 
 
 _MEMORY = StoreKind(
     "gemini", "Gemini CLI memory", "project", "imported/gemini", (".gemini/tmp/*/memory",), at_home=_memory_at_home
 )
 _WIRING = Wiring(
-    _settings, "Start a new session; it warns once about new hooks.", settings.start_answer, prompt_event=_PROMPT_EVENT
+    _settings,
+    "Start a new session; it warns once about new hooks.",
+    settings.start_answer,
+    _shell_answer,
+    prompt_event=_PROMPT_EVENT,
 )
 AGENT = Agent((_MEMORY,), _WIRING, TranscriptFormat("Gemini CLI", "gemini", recognises, read), _transcripts)

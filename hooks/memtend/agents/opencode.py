@@ -106,6 +106,7 @@ def _from_files(disk: Disk, path: Path) -> Iterator[Record]:
 
 
 def _settings(disk: Disk, launch: Launch) -> list[SettingsFile]:
+    """No rule on `approve`: a project's patterns would replace a person's own `"bash": "ask"`, and allow all else."""
     choices = [f"{folder}{launch.agent}.{end}" for folder in ("", f".{launch.agent}/") for end in ("json", "jsonc")]
     name = next((choice for choice in choices if disk.has(disk.root, choice)), choices[0])
     server = SettingsEntry(("mcp", "memtend"), {"type": "local", "command": launch.server_words()})

@@ -6,15 +6,14 @@ from enum import Enum, auto
 from pathlib import Path
 from typing import Any, Protocol
 
-# Codex's rule for a group is known by its text, so a new command gets a group of its own.
-COMMAND_GROUPS = (("approve", "trust"), ("purge",))
-PERSONS_COMMANDS = tuple(name for group in COMMAND_GROUPS for name in group)
 START_SECONDS = 30  # a first boot builds the index
 PROMPT_SECONDS = 10
 END_SECONDS = 3  # the most that Codex allows
 HOOKS = "session hooks"
 SERVER = "MCP server"
 ASK = "asks before approve"
+REFUSE = "refuses approve"
+IN_SUBFOLDERS = "for sessions that start in a subfolder"
 
 
 class EntryPosition(Enum):
@@ -23,6 +22,14 @@ class EntryPosition(Enum):
     VALUE = auto()
     LIST_ITEM = auto()
     DEFAULT = auto()  # set only when missing, and removed only when nothing else is left
+
+
+class Reach(Enum):
+    """Whom a settings file serves."""
+
+    TEAM = auto()
+    CLONE = auto()  # in the repository, but kept out of git
+    MACHINE = auto()  # shared by the connected repositories, so it is cleared with the last
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +44,8 @@ class SettingsFile:
     path: Path  # its suffix tells the format
     purpose: str
     entries: Sequence[SettingsEntry]
+    outdated: Sequence[SettingsEntry] = ()  # what an earlier `connect` may have written
+    reach: Reach = Reach.TEAM
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,9 +56,11 @@ class Launch:
     program: tuple[str, ...]
     instance: str | None
     join: Callable[[list[str]], str]  # for this machine's shell
+    is_machine_wide: bool = False
 
     def hook(self, event: str) -> str:
-        return self.join([*self.program, "hook", event, self.agent, *self._instance_flag()])
+        flags = ["--subfolder"] if self.is_machine_wide else self._instance_flag()
+        return self.join([*self.program, "hook", event, self.agent, *flags])
 
     def server_words(self) -> list[str]:
         return [*self.program, "mcp", "--agent", self.agent, *self._instance_flag()]
@@ -110,6 +121,11 @@ def session_hooks(launch: Launch, prompt_event: str, ticks_per_second: int = 1) 
         hook = {"type": "command", "command": launch.hook(event), "timeout": seconds * ticks_per_second}
         entries.append(SettingsEntry(("hooks", name), {"hooks": [hook]}, EntryPosition.LIST_ITEM))
     return entries
+
+
+def shell_hook(launch: Launch, event: str, tool: str) -> SettingsEntry:
+    hook = {"type": "command", "command": launch.hook("shell")}
+    return SettingsEntry(("hooks", event), {"matcher": tool, "hooks": [hook]}, EntryPosition.LIST_ITEM)
 
 
 def start_answer(text: str) -> dict[str, object]:

@@ -13,9 +13,12 @@ EXAMPLE = "echo '{}' | memtend hook start claude"
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "event", choices=("start", "prompt", "end", "shell"), help="shell: Cursor is about to run a command"
+        "event", choices=("start", "prompt", "end", "shell"), help="shell: the agent is about to run a command"
     )
     parser.add_argument("agent", choices=tuple(START_ANSWERS), help="the agent whose JSON is on stdin")
+    parser.add_argument(
+        "--subfolder", action="store_true", help="do nothing unless this is a subfolder of a connected repository"
+    )
 
 
 def run(args: argparse.Namespace) -> int:
@@ -32,7 +35,14 @@ def run(args: argparse.Namespace) -> int:
 
 def _answer(args: argparse.Namespace) -> dict[str, object]:
     given = hooks.read_input(b"" if sys.stdin is None or sys.stdin.isatty() else sys.stdin.buffer.read())
+    instance = args.instance
+    if args.subfolder:
+        from memtend.adapters.agents.connected import repository_above  # other hooks have no time for this import
+
+        if not (found := repository_above(args.agent, given.folder)):
+            return {}
+        _, instance = found
     if args.event == "shell":
         return before_shell(args.agent, given)
     handle = {"start": session_start, "prompt": at_prompt, "end": session_end}[args.event]
-    return handle(args.agent, given, args.instance)
+    return handle(args.agent, given, instance)

@@ -32,10 +32,11 @@ def read_input(raw: bytes) -> HookInput:
         fields = {}
     roots = fields.get("workspace_roots")
     folders = map(_path, [fields.get("cwd"), *(roots if isinstance(roots, list) else [])])
+    tool_input = fields.get("tool_input")
     return HookInput(
         folder=next((folder for folder in folders if folder and folder.is_dir()), Path.cwd()),
         transcript=_path(fields.get("transcript_path")),
-        shell_command=str(fields.get("command") or ""),
+        shell_command=str((tool_input if isinstance(tool_input, dict) else fields).get("command") or ""),
         session=str(fields.get("session_id") or fields.get("transcript_path") or ""),
         prompt=prompt if isinstance(prompt := fields.get("prompt"), str) else "",
         fields=fields,

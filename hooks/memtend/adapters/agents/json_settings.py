@@ -8,7 +8,7 @@ from typing import Any
 from memtend.adapters.agents import jsonc
 from memtend.agents.settings import EntryPosition, SettingsEntry, UnreadableSettingsError, dotted
 
-_OUR_HOOK = re.compile(r"memtend(?:\.exe)?[\"']? hook (?:start|end|shell)\b")
+_OUR_HOOK = re.compile(r"memtend(?:\.exe)?[\"']? hook (?:start|prompt|end|shell)\b")
 
 
 class JsonSettings:
