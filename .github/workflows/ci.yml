@@ -13,7 +13,7 @@ concurrency:
 
 jobs:
   whole:
-    name: Lint, and test with Gitea, act and Ollama
+    name: Lint, and test with Gitea, act, Ollama and the agents
     runs-on: ubuntu-latest
     timeout-minutes: 30
     permissions:
@@ -25,7 +25,7 @@ jobs:
       - uses: actions/setup-python@5fda3b95a4ea91299a34e894583c3862153e4b97 # v7.0.0
         with:
           python-version: "3.11"
-      - name: Allow the network namespace that act runs in
+      - name: Allow the network namespace that act and the agents run in
         run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - run: bash .ci/run
 

@@ -1,6 +1,5 @@
 """act runs the workflows that `init` writes, and both forms of the action, against a real Gitea."""
 
-import os
 import subprocess
 import sys
 import tomllib
@@ -9,17 +8,9 @@ from filelock import FileLock
 
 from memtend.text.lines import digest
 from tests.support.cache import cache_folder
+from tests.support.namespace import loopback_only
 from tests.support.repo import PROJECT_ROOT
-from tests.support.tools import missing, require
-
-
-def loopback_only():
-    """The start of a command line. act opens a socket towards a public address as it starts, so it gets no route."""
-    as_root = [] if hasattr(os, "geteuid") and os.geteuid() == 0 else ["--map-root-user"]
-    prefix = [require("unshare"), *as_root, "--net", "sh", "-c", f'{require("ip")} link set lo up && exec "$@"', "-"]
-    if subprocess.run([*prefix, "true"], capture_output=True).returncode:
-        missing("this machine does not allow a network namespace")
-    return prefix
+from tests.support.tools import require
 
 
 def wheelhouse():
