@@ -9,6 +9,7 @@ import os
 import random
 import re
 import subprocess
+import zlib
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -51,7 +52,11 @@ def rows_of(name):
 
 
 def world_pairs():
-    return [Pair(old, new, relation, group % 4 == 0, str(group)) for old, new, relation, group in world_facts(600, 1)]
+    return [
+        Pair(old, new, relation, is_held_out, str(group))
+        for count, is_held_out in ((460, False), (200, True))
+        for old, new, relation, group in world_facts(count, 1, is_held_out=is_held_out)
+    ]
 
 
 def real_pairs():
@@ -70,11 +75,14 @@ def real_pairs():
 def ordinary_files():
     """The bullets of one file of each repository, which all held at once; and whether the file is held out."""
     last_rows = {row["repo"]: row for row in references()}
-    for number, row in enumerate(last_rows.values()):
-        texts = dict.fromkeys(bullets(row["repo"], row["new_commit"], row["path"]).values())
+    for repo, row in last_rows.items():
+        is_held_out = (
+            zlib.crc32(repo.encode()) % 3 == 0
+        )  # by its name, so that it is the same whichever clones there are
+        texts = dict.fromkeys(bullets(repo, row["new_commit"], row["path"]).values())
         ordinary = list(filter(is_ordinary, texts))
         for start in range(0, min(len(ordinary), 2 * FILE_SIZE), FILE_SIZE):
-            yield ordinary[start : start + FILE_SIZE], number % 3 == 0
+            yield ordinary[start : start + FILE_SIZE], is_held_out
 
 
 def memories(pairs):

@@ -17,58 +17,75 @@ VALUES = {
     "continent": "Europe, Asia, Africa, South America, Oceania",
     "year": "1921, 1948, 1967, 1984, 1999, 2006, 2015",
 }
-# By the kind of subject: a template, and the kind of its value.
+# By the kind of subject: a template, and the kind of its value. Every third is held out.
 RELATIONS = {
     "person": (
-        ("{} was born in the city of {}", "city"),
-        ("{} died in the city of {}", "city"),
+        ("{} grew up in the town of {}", "city"),
+        ("{} was buried in the town of {}", "city"),
         ("{} lives in {}", "city"),
-        ("{} is a citizen of {}", "country"),
-        ("{} is married to {}", "person"),
-        ("{} is employed by {}", "firm"),
-        ("{} speaks the language of {}", "language"),
-        ("{} plays the sport of {}", "sport"),
+        ("{} holds a passport from {}", "country"),
+        ("{} is engaged to {}", "person"),
+        ("{} is on the payroll of {}", "firm"),
+        ("{} writes poems in {}", "language"),
+        ("{} is known for the game of {}", "sport"),
         ("{} works as a {}", "job"),
         ("{}'s mentor is {}", "person"),
-        ("The school where {} studied is {}", "firm"),
-        ("The kind of music that {} plays is {}", "genre"),
+        ("The college where {} trained is {}", "firm"),
+        ("The style that {} sings is {}", "genre"),
+        ("{} is a supporter of {}", "firm"),
+        ("{} teaches the subject of {}", "language"),
+        ("{} was raised in the nation of {}", "country"),
     ),
     "firm": (
-        ("{} was founded by {}", "person"),
-        ("{} was founded in the city of {}", "city"),
+        ("{} was set up by {}", "person"),
+        ("{} was registered in the town of {}", "city"),
         ("{} opened in {}", "year"),
-        ("{} is owned by {}", "firm"),
-        ("The head office of {} is located in the city of {}", "city"),
-        ("The chief executive of {} is {}", "person"),
-        ("The chair of {} is {}", "person"),
+        ("{} belongs to {}", "firm"),
+        ("The main branch of {} is found in the town of {}", "city"),
+        ("The managing partner of {} is {}", "person"),
+        ("The treasurer of {} is {}", "person"),
+        ("{} is audited by {}", "firm"),
+        ("{} is a subsidiary of {}", "firm"),
     ),
     "work": (
-        ("The author of {} is {}", "person"),
-        ("The director of {} is {}", "person"),
-        ("The original language of {} is {}", "language"),
-        ("The company that published {} is {}", "firm"),
-        ("{} was performed by {}", "person"),
-        ("{} was created by {}", "person"),
-        ("{} was created in the country of {}", "country"),
+        ("The translator of {} is {}", "person"),
+        ("The editor of {} is {}", "person"),
+        ("The first draft of {} was in {}", "language"),
+        ("The house that printed {} is {}", "firm"),
+        ("{} was narrated by {}", "person"),
+        ("{} was illustrated by {}", "person"),
+        ("{} was filmed in the nation of {}", "country"),
+        ("{} was first staged in the town of {}", "city"),
+        ("{} was scored by {}", "person"),
     ),
     "country": (
-        ("The capital of {} is {}", "city"),
-        ("The official language of {} is {}", "language"),
-        ("The name of the current head of state of {} is {}", "person"),
-        ("The name of the current head of government of {} is {}", "person"),
-        ("{} is located in the continent of {}", "continent"),
+        ("The largest port of {} is {}", "city"),
+        ("The language of the courts of {} is {}", "language"),
+        ("The person who now leads the senate of {} is {}", "person"),
+        ("The person who now leads the army of {} is {}", "person"),
+        ("{} is situated in the region of {}", "continent"),
+        ("The national pastime of {} is {}", "sport"),
     ),
-    "sport": (("{} was invented in the country of {}", "country"), ("{} is governed by {}", "firm")),
+    "sport": (
+        ("{} was invented in {}", "country"),
+        ("{} is governed by {}", "firm"),
+        ("{} was first played in the town of {}", "city"),
+        ("The reigning champion of {} is {}", "person"),
+    ),
 }
 
 
-def world_facts(count, seed):
+def world_facts(count, seed, *, is_held_out=False):
     """(old, new, relation, group). Half are `apart`: the same of another subject, or something else of the same."""
     rng = random.Random(seed)
+    relations = {
+        kind: [relation for number, relation in enumerate(listed) if (number % 3 == 0) == is_held_out]
+        for kind, listed in RELATIONS.items()
+    }
     pairs, subjects = [], set()
     while len(pairs) < count:
-        kind = rng.choices(list(RELATIONS), [len(relations) for relations in RELATIONS.values()])[0]
-        (template, value_kind), (other_template, other_kind) = rng.sample(RELATIONS[kind], 2)
+        kind = rng.choices(list(relations), list(map(len, relations.values())))[0]
+        (template, value_kind), (other_template, other_kind) = rng.sample(relations[kind], 2)
         subject, other_subject = _two(kind, rng)
         value, other_value = _two(value_kind, rng)
         if len(pairs) % 20 == 0:
