@@ -12,12 +12,14 @@ from memtend.commands.consolidate.run import consolidate
 from memtend.commands.demo import (
     DAY,
     FIRST_DAY,
+    NEW_FACT,
     NEW_SCRIPT,
     OLD_SCRIPT,
     add_the_week,
     build_repository,
     try_a_bad_commit,
 )
+from memtend.commands.remember import remember
 from memtend.memory import layout
 from memtend.review.decisions import Decision
 
@@ -34,12 +36,16 @@ def run(args: argparse.Namespace) -> int:
     say("A scratch repository. Its people and companies are invented.")
 
     _step(1, f"The only memory is an AGENTS.md. Someone renames {OLD_SCRIPT} to {NEW_SCRIPT}.")
-    _step(2, "`memtend consolidate` proposes the mend, with the commit that made the line stale.")
-    (mend,) = consolidate(workspace, FIRST_DAY).run.plan.proposals
-    show(mend, workspace.prefix)
+    say(f'An agent runs: memtend remember "{NEW_FACT}"')
+    remember(workspace, NEW_FACT, today=FIRST_DAY)
 
-    _step(3, "A person approves it: here, or by merging the pull request that --pr opens.")
-    carry_out(workspace, [Decision(mend, approves=True)], FIRST_DAY)
+    _step(2, "`memtend consolidate` finds the two lines that are no longer true.")
+    proposals = consolidate(workspace, FIRST_DAY).run.plan.proposals
+    for proposal in proposals:
+        show(proposal, workspace.prefix)
+
+    _step(3, "A person approves them: here, or by merging the pull request that --pr opens.")
+    carry_out(workspace, [Decision(proposal, approves=True) for proposal in proposals], FIRST_DAY)
 
     add_the_week(workspace)
     refusal = try_a_bad_commit(workspace)

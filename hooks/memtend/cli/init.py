@@ -55,4 +55,5 @@ def _list_next_steps(setup: Setup) -> None:
     say("                           (on merges and pushes: again, with -t pre-merge-commit -t pre-push)")
     say("  commit and push          the workflows run from the default branch")
     say("  memtend connect claude   let an agent read and add to it (or codex, gemini, cursor)")
+    say("  memtend publish          put memory in AGENTS.md, for agents that run no hook")
     say("  memtend doctor           see what is still missing")

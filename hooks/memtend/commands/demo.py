@@ -17,12 +17,16 @@ from memtend.memory import layout
 from memtend.memory.layout import DEFAULT_PREFIX
 from memtend.text.lines import output_text
 
-FIRST_DAY = date(2026, 5, 31)  # of the run that mends AGENTS.md
+FIRST_DAY = date(2026, 5, 31)  # of the runs that put AGENTS.md right
 DAY = date(2026, 6, 7)  # the Sunday that ends the sample week
 BAD_NOTE = "memory/project/staging.md"
 _WEEK = Path(__file__).parent.parent / "demo" / "week"
 OLD_SCRIPT, NEW_SCRIPT = "scripts/test.sh", "scripts/check.sh"
-_AGENTS = f"# Working here\n\n- Run `{OLD_SCRIPT}` before you push\n- Keep commits small\n"
+NEW_FACT = "The API now runs on port 8080"
+_AGENTS = (
+    f"# Working here\n\n- Run `{OLD_SCRIPT}` before you push\n- Keep commits small\n\n"
+    "## Running it\n\n- The API runs on port 3000\n"
+)
 _SETTINGS = {
     "user.name": "memtend demo",
     "user.email": "demo@example.com",
@@ -59,6 +63,8 @@ def build_repository(folder: Path | None) -> Workspace:
 
 def add_the_week(workspace: Workspace) -> None:
     instance = workspace.folder
+    facts = instance / "memory" / "project"
+    (facts / "project.md").rename(facts / "api.md")  # the week brings a file of that name
     shutil.copytree(_WEEK, instance, copy_function=shutil.copyfile, dirs_exist_ok=True)
     (instance / "config.md.sample").replace(instance / "config.md")  # so named, it is no instance of this project
     _commit(workspace.git, "Add a sample week of memory", DAY)
