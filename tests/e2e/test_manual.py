@@ -43,7 +43,7 @@ def test_the_demo_runs_from_a_wheel_and_prints_what_the_readme_shows(empty, tmp_
         wheel.extractall(tmp_path / "installed")
     empty.env["PYTHONPATH"] = str(tmp_path / "installed")
     shown = empty.sh(sys.executable, "-m", "memtend", "demo", tmp_path / "demo").stdout
-    excerpts = "…\n".join(blocks(PROJECT_ROOT / "README.md", "text")[:2]).split("…\n")
+    excerpts = "…\n".join(blocks(PROJECT_ROOT / "README.md", "text")).split("…\n")
     assert [excerpt for excerpt in excerpts if excerpt not in shown] == []
     assert "Backed up" not in shown and Repo(tmp_path / "demo").git("branch", "--list", "memtend/backup")
 
