@@ -51,6 +51,10 @@ def test_a_brief_for_one_task_gives_only_what_says_that_it_lasts():
     assert saved(brief) == ["From now on, dates are ISO 8601"]
 
 
+def test_a_choice_that_is_typed_above_a_long_paste_counts():
+    assert saved("lets use pino for logging\n" + "WARN request took too long\n" * 200) == ["Use pino for logging"]
+
+
 @pytest.mark.parametrize(
     "request_", ["let's use {}", "don't use {}", "do not use {} in the worker", "i want to use {}"]
 )

@@ -134,6 +134,6 @@ def _unquoted(text: str) -> str:
 
 def _sets_a_fact_straight(text: str) -> bool:
     """As against telling how to work, which is the safer guess: it replaces nothing."""
-    if any(has(cue, text) for cue in (Cue.ORDER, Cue.DIRECTIVE, Cue.BAN, Cue.TASK)):
+    if any(has(cue, text) for cue in (Cue.ORDER, Cue.DIRECTIVE, Cue.BAN, Cue.NORM, Cue.TASK)):
         return False
     return bool(contrast_in(text) or has(Cue.CHANGE, text) or re.match(r"(?:\S+ ){1,4}(?:is|are) ", text))

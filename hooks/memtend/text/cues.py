@@ -67,10 +67,14 @@ class Cue(StrEnum):
     FORGET = auto()  # a request to forget; what remains is the query
     FILLER = auto()  # an opening word that says nothing
     TRAILER = auto()  # a closing one
+    DENIAL_LEAD = auto()  # a long way to say "don't"
+    TOPIC = auto()  # what a choice is for, put first
     DIRECTIVE = auto()  # a rule that says it is one: always, never, from now on
     DECISION = auto()  # a choice that says it is one: we decided
     CONVENTION = auto()  # how things are done here
     BAN = auto()  # may be a rule, or may be for this task: don't use X
+    NORM = auto()  # likewise: every X should Y
+    ROUTINE = auto()  # likewise: when you add an X, do Y
     CHOICE = auto()  # likewise: let's use X
     DESCRIPTION = auto()  # likewise: this is an X project
     ASIDE = auto()  # likewise: note that; cut from what is saved

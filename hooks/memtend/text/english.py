@@ -42,11 +42,16 @@ SHORTHAND = {
     "ive": "I've",
     "weve": "we've",
     "u": "you",
+    "ues": "use",
+    "nver": "never",
+    "nevr": "never",
     "gonna": "going to",
     "wanna": "want to",
 }
 # A typo in one of these would hide a rule.
-SIGNAL_WORDS = "always never remember decided instead anymore forward stick using prefer switched just want".split()
+SIGNAL_WORDS = (
+    "always never remember decided instead anymore forward stick using prefer switched should avoid just want"
+).split()
 
 
 def inflected(verb: str, ending: str) -> str:

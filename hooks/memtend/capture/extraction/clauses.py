@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from memtend.text.cues import Cue, find, find_all, has
 from memtend.text.sentences import blank_quotations
 
-_SAYS_SOMETHING = (Cue.REMEMBER, Cue.DIRECTIVE, Cue.DECISION, Cue.CONVENTION, Cue.BAN, Cue.CHOICE, Cue.ASIDE)
+_CERTAIN = (Cue.REMEMBER, Cue.DIRECTIVE, Cue.DECISION, Cue.CONVENTION)
+_SAYS_SOMETHING = (*_CERTAIN, Cue.BAN, Cue.NORM, Cue.ROUTINE, Cue.CHOICE, Cue.TOPIC, Cue.ASIDE)
 
 
 def without_requests(sentence: str) -> list[str]:
@@ -53,7 +54,10 @@ def _may_start_at(sentence: str, joint: re.Match[str]) -> bool:
 
 
 def _asks(clause: str) -> bool:
-    return has(Cue.REQUEST, clause) and not _opens_a_statement(clause)
+    if not has(Cue.REQUEST, clause) or _opens_a_statement(clause):
+        return False
+    order = first_clause(clause)
+    return not (has(Cue.DIRECTIVE, order) and has(Cue.LASTING, order))
 
 
 def _opens_a_statement(clause: str) -> bool:
@@ -64,5 +68,5 @@ def _is_complete(clause: str, joint: str, rest: str) -> bool:
     """A rule can go on in the imperative: "before you push, run the linter", "never pull, fetch and rebase"."""
     if has(Cue.PREAMBLE, clause):
         return False
-    is_rule = has(Cue.DIRECTIVE, clause) or has(Cue.BAN, clause)
+    is_rule = any(has(cue, clause) for cue in (Cue.DIRECTIVE, Cue.BAN, Cue.NORM))
     return not is_rule or "so" in joint.split() or "." in joint or has(Cue.ONCE, rest)

@@ -11,7 +11,7 @@ from memtend.capture.extraction.clauses import readings, without_requests
 from memtend.capture.extraction.plausible import FEWEST_WORDS, plausible, rambles
 from memtend.capture.extraction.said import Said, Statement
 from memtend.capture.extraction.spelling import respelled, with_plain_commas
-from memtend.capture.extraction.wording import cut, tidy, without
+from memtend.capture.extraction.wording import cut, plainly, tidy
 from memtend.text.cues import Cue, has
 from memtend.text.sentences import is_question, own_words
 from memtend.text.words import word_count
@@ -38,9 +38,9 @@ def in_sentence(sentence: str, *, asked: bool, objected: bool) -> tuple[Statemen
 
 
 def _in_text(sentence: str, *, asked: bool, objected: bool) -> tuple[Statement, ...]:
-    text = without(Cue.FILLER, sentence)
+    text = plainly(sentence)
     if (rest := cut(Cue.OBJECTION, text)) is not None:
-        text, objected = without(Cue.FILLER, rest), True
+        text, objected = plainly(rest), True
     found = []
     for part in [text] if asked or has(Cue.WISH, text) else without_requests(text):
         candidates = (_in_clause(clause, asked=asked, objected=objected) for clause in readings(part))

@@ -6,8 +6,8 @@ task, and a button or a step does not.
 
 from memtend.capture.extraction.clauses import first_clause
 from memtend.capture.extraction.said import Said, Statement
-from memtend.capture.extraction.wording import cut, tidy
-from memtend.text.cues import Cue, has
+from memtend.capture.extraction.wording import cut, tidy, without
+from memtend.text.cues import Cue, find, has
 from memtend.text.sentences import own_words
 from memtend.text.words import word_count
 
@@ -23,8 +23,11 @@ def plausible(text: str) -> Statement | None:
     if aside:
         is_lasting = word_count(words) >= FEWEST_WORDS and not has(Cue.OCCASION, words)
         return Statement(Said.FACT, tidy(aside), is_certain=False) if is_lasting else None
-    kind = _kind(words, is_named=names_what_lasts(text))
-    return Statement(kind, tidy(text), is_certain=False) if kind else None
+    topic = find(Cue.TOPIC, text)
+    clause = without(Cue.TOPIC, text)
+    kind = _kind(own_words(clause), is_named=names_what_lasts(clause))
+    worded = f"{topic[0]}, {without(Cue.PROPOSAL, clause)}" if topic else text
+    return Statement(kind, tidy(worded), is_certain=False) if kind else None
 
 
 def names_what_lasts(text: str) -> bool:
@@ -45,6 +48,7 @@ def _is_about_the_task(words: str) -> bool:
 def _kind(words: str, *, is_named: bool) -> Said | None:
     if has(Cue.CHOICE, words) and is_named:
         return Said.DECISION
-    if has(Cue.BAN, words) and (is_named or has(Cue.WEIGHT, words)):
+    is_rule = any(has(cue, words) for cue in (Cue.BAN, Cue.NORM, Cue.ROUTINE))
+    if is_rule and (is_named or has(Cue.WEIGHT, words)):
         return Said.CONSTRAINT
     return Said.FACT if has(Cue.DESCRIPTION, words) else None

@@ -36,11 +36,13 @@ def _is_a_document(turn: Turn, found: list[Statement]) -> bool:
 
 def _from_person(turn: Turn) -> Iterator[Statement]:
     announced = listing = objected = False
-    for line in _typed_lines(turn):
+    for number, line in enumerate(_typed_lines(turn)):
+        # Whatever was pasted below it, a short first line is chat.
+        is_chat = len(turn.text) <= _LONGEST_CHAT or (number == 0 and not rambles(line))
         listing = announced or (listing and is_bullet(line))
         for sentence in split_line(line):
             for statement in in_sentence(sentence, asked=listing, objected=objected):
-                if listing or _counts_in(turn, statement, sentence):
+                if listing or _counts_in(turn, statement, sentence, is_chat=is_chat):
                     yield statement
             objected = cut(Cue.OBJECTION, sentence) == ""
         introduces = line.endswith((":", "："))
@@ -49,11 +51,11 @@ def _from_person(turn: Turn) -> Iterator[Statement]:
             return
 
 
-def _counts_in(turn: Turn, statement: Statement, sentence: str) -> bool:
+def _counts_in(turn: Turn, statement: Statement, sentence: str, *, is_chat: bool) -> bool:
     """A long message is the brief for one task, and even its "always" and "never" end with it."""
     if turn.author is Author.NOTE:
         return statement.is_certain
-    if len(turn.text) <= _LONGEST_CHAT:
+    if is_chat:
         return True
     says_it_lasts = has(Cue.LASTING, sentence) or has(Cue.REMEMBER, without(Cue.FILLER, sentence))
     return statement.is_certain and (says_it_lasts or statement.kind is not Said.CONSTRAINT)
