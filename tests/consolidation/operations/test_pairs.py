@@ -185,3 +185,12 @@ def test_the_entities_of_a_very_large_memory_are_reached_over_several_days(repo,
     assert len(asked(repo, files)) == 1
     repo.consolidate(today="2026-06-08")
     assert len(repo.proposals()) == 2
+
+
+def test_a_line_from_the_first_commit_is_as_old_as_that_commit(repo):
+    repo.write("../AGENTS.md", f"- {DUBLIN}\n")
+    repo.git("add", "-A")
+    repo.env["GIT_COMMITTER_DATE"] = "2026-02-03T12:00:00Z"
+    repo.git("commit", "-q", "--amend", "--no-edit")
+    (proposal,) = asked(repo, {PROJECT: f"## Facts\n{facts(OHIO)}"})
+    assert removed(proposal) == [f"- {DUBLIN}"] and "2026-02-03" in proposal["evidence"][0]

@@ -7,7 +7,7 @@ from memtend.adapters.store.past import Past
 from memtend.adapters.store.trees import StoredTree
 from memtend.adapters.store.workspace import Workspace
 from memtend.consolidation.ages import Age
-from memtend.recheck.history import Log
+from memtend.recheck.history import Log, PastChange
 from memtend.text.lines import decode
 
 _MOST_VERSIONS = 300  # of one file; a line that is older than these is as old as the last of them
@@ -30,9 +30,10 @@ class LineAges:
 
     def _steps_in(self, file: str) -> dict[str, int]:
         """For each line, how many commits ago it came to stay."""
-        changes = self._log.changes.get(file, ())[:_MOST_VERSIONS]
-        if not changes or file not in self._tree.entries:
+        if file not in self._tree.entries:
             return {}
+        first_commit = PastChange(self._log.last_state - 1, "")  # the log leaves out what it added
+        changes = [*self._log.changes.get(file, ()), first_commit][:_MOST_VERSIONS]
         blobs = [self._tree.entries[file].blob, *(change.before for change in changes if change.before)]
         versions = map(_lines, self._past.read_blobs(blobs))
         standing, steps = next(versions), {}
