@@ -42,14 +42,15 @@ class Repo:
         }
 
     @classmethod
-    def create(cls, root, copy=None):
+    def create(cls, root, copy=None, into="instance"):
         repo = cls(root)
         repo.root.mkdir()
         repo.git("init", "-q", "-b", "main")
         if copy:
-            shutil.copytree(copy, repo.instance)
-            for sample in list(repo.instance.rglob("*.sample")):
-                sample.rename(sample.with_suffix(""))
+            shutil.copytree(copy, repo.root / into, dirs_exist_ok=True)
+            for sample in Path(copy).rglob("*.sample"):
+                copied = repo.root / into / sample.relative_to(copy)
+                copied.rename(copied.with_suffix(""))
         else:
             repo.write("config.md", CONFIG)
         repo.commit()
