@@ -47,6 +47,10 @@ def json_outputs(repo):
 
     repo.commit({"../memory-bank/notes.md": "- Builds use Bazel\n", "memory/project/odd.md": "---\na: [\n---\n"})
     repo.write("../notes.txt", "Remember that releases are cut from the stable branch.\nThe cache runs on Valkey.\n")
+    repo.commit(
+        {"../tools/sign.sh": "true\n", "../AGENTS.md": "Build first. Then `tools/sign.sh` signs it. Then tag.\n"}
+    )
+    repo.git("rm", "-q", "tools/sign.sh")
     yield run("remember", "Invoices are sent as PDF")
     yield run("correct", "Name the ticket", "--tag", "process")
     yield run("forget", "api_python")
@@ -69,6 +73,9 @@ def json_outputs(repo):
     )
     yield run("import")
     yield "doctor", repo.json("doctor")
+    yield "connect", repo.json("connect", "claude")
+    yield "publish", repo.json("publish")
+    yield run("purge", "WeasyPrint", "--yes")
 
 
 def mcp_tools(repo):
