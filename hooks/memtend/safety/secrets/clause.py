@@ -124,6 +124,8 @@ class _Reader:
             self.bond = Bond.OFFERED if self.previous in _PRONOUNS else None
         elif self.previous in _PROPERTIES:
             self.bond = None
+        elif self.previous == "as" and self.words == 1:  # "logged in as:" names the user
+            self.bond = Bond.NEARBY
         elif not self.stated and (self.qualified or self.words == 0):
             self.bond = Bond.STATED
         else:

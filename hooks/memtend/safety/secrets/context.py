@@ -18,8 +18,11 @@ _PUBLIC_DIGESTS = (
         r"(?i)\b(?:commit|fix|merge|revert|remove|rebase|cherry|deployed|landed|shipped)|коммит|提交",
     ),
     (r"[0-9A-F]{16}|[0-9A-F]{40}", r"(?i)gpg|pgp|signing|fingerprint|keyring|keyserver|'s key"),
+    (r"[1-9A-HJ-NP-Za-km-z]{43,44}", r"(?i)\b(?:solana|spl|mint|program[ _]id|pubkey)\b"),
 )
 _DESCRIBES = r"(?i)(?:'s | (?:encod|encrypt|hash|format|based|complian|compatib))"
+_IN_A_QUOTED_VARIABLE = r'"\$\{?\w*$'
+_GIVES_A_VALUE = r"\}?\"? ?(?:[:=!]|is\b)"
 _UNIT = r" (?:bytes|characters|chars|iterations|rounds|rows|seconds|times|tokens)\b"
 
 
@@ -41,9 +44,14 @@ def is_open(before: str) -> bool:
 
 
 def is_a_public_digest(text: str, start: int, end: int) -> bool:
-    """Whether a value is a commit on a line that talks of commits, or a PGP key's id on one that talks of signing."""
+    """Whether a value has the form of a commit, a PGP key's id or a Solana address, on a line that talks of those."""
     line = f"{line_before(text, start, _REACH)} {line_after(text, end, _REACH)}"
     return any(re.fullmatch(form, text[start:end]) and re.search(topic, line) for form, topic in _PUBLIC_DIGESTS)
+
+
+def is_a_variable_in_use(before: str, clause: str) -> bool:
+    """True of the label in `cli -p "$DB_PASSWORD" shop2024`, after which come the command's other words."""
+    return compiled(_IN_A_QUOTED_VARIABLE).search(before) is not None and not compiled(_GIVES_A_VALUE).match(clause)
 
 
 def has_a_unit(text: str, end: int) -> bool:

@@ -25,7 +25,8 @@ _NAME_END = r"""(?x)
     [sS]?(?![a-z])(?:[_-][A-Za-z0-9]{1,12}|\.[a-z]{2,12}\d?\b){0,3}(?:[A-Z][a-z]{1,12}|\d)?(?:[`"*\]]|'(?!s\b)){0,4}
 """
 _MID_WORD = r"[A-Za-z0-9](?:[A-Za-z0-9_}@]|[\w+/-]{6}|==)"
-_INFLECTION = r"""[a-z\u00c0-\u052f]{0,4}[`"'*\]]{0,4}"""
+# In Korean and Chinese, one more syllable makes "password" into "encryption" or "cryptography".
+_INFLECTION = r"""(?![화学學])[a-z\u00c0-\u052f]{0,4}[`"'*\]]{0,4}"""
 _CONTINUED = r"(?:[:=]|\bis)\**$|: [|>][+-]?$|^>$"
 _VALUE_BELOW = r"\r?\n[ \t]{0,20}value:"
 _NEXT_LINE = r"[^\n]{0,3}\n(?:[ \t\r]{0,20}(?:```\w{0,12}\r?)?\n){0,3}[^\n]{1,300}"
@@ -98,7 +99,7 @@ class LabelledValues:
         line_end = len(clause)
         if _goes_on_below(text, start, clause) and (more := compiled(_NEXT_LINE).match(text, start + line_end)):
             clause += more[0]
-        if is_plain_prose(clause) and not self.label.phrases:
+        if (is_plain_prose(clause) and not self.label.phrases) or context.is_a_variable_in_use(before, clause):
             return
         changed = not CHANGE_VERBS.isdisjoint(context.words_in(before[-60:])[-6:])
         foreign = self.label.inflected  # other languages' grammar is not known, so any "is" or colon counts

@@ -45,7 +45,7 @@ _SHORT_PASSWORD: Suspects = {
     Bond.ADJACENT: _POSSIBLE,
     Bond.PAIRED: _POSSIBLE,
 }
-_PIN: Suspects = {Bond.STATED: _UNMISTAKABLE | {ValueShape.NUMBER: 4}}
+_PIN: Suspects = {Bond.STATED: {ValueShape.NUMBER: 4, ValueShape.CHOSEN: 6, ValueShape.RANDOM: 12}}  # or a chip's pin
 _LOGIN: Suspects = {
     Bond.STATED: _UNMISTAKABLE,
     Bond.PAIRED: _POSSIBLE,
@@ -68,6 +68,7 @@ _VENDOR: Suspects = {
     Bond.STATED: {ValueShape.RANDOM: 24, ValueShape.DIGEST: 32},
     Bond.ADJACENT: {ValueShape.RANDOM: 32, ValueShape.DIGEST: 32},
     Bond.OFFERED: {ValueShape.RANDOM: 32},
+    Bond.NEARBY: {ValueShape.RANDOM: 32},
 }
 _VENDOR_WITH_IDS: Suspects = {Bond.STATED: {ValueShape.RANDOM: 32}}
 
@@ -91,7 +92,7 @@ _SECRETS = """
     recovery key, recovery code, backup code, pepper, 2fa seed, totp seed, mfa seed
 """
 _LOGINS = """
-    login, logon, sign-in, signin, wifi, wi-fi, wlan, username, basic auth, zugangsdaten, credenciales, credenciais,
+    login, logon, sign-in, signin, wifi, wi-fi, wlan, basic auth, zugangsdaten, credenciales, credenciais,
     identifiants, логин, 账号, ログイン
 """
 _GETTING_IN = """
@@ -99,12 +100,13 @@ _GETTING_IN = """
     authenticated, authenticating, unlock, unlocked, decrypt, decrypted, is protected, ssh in, connect as, anmelden
 """
 _VENDORS_WITHOUT_PREFIX = """
-    ai21, airbrake, algolia, alphavantage, assemblyai, bugsnag, cloudflare, codeclimate, codecov, cohere, coveralls,
-    crowdin, datadog, deepgram, deepinfra, deepl, deepseek, elevenlabs, etherscan, fastly, finnhub, freshdesk, heroku,
-    hetzner, honeycomb, infura, ipinfo, linode, lokalise, mailgun, mailjet, mistral, newsapi, ngrok, okta,
-    openweather, openweathermap, opsgenie, pagerduty, pexels, pipedrive, postmark, pushover, rapidapi, rollbar,
-    scaleway, serpapi, serper, shodan, snyk, sonarcloud, sonarqube, sparkpost, splunk, tmdb, together ai, twilio,
-    unsplash, vercel, virustotal, vultr, wandb, zendesk
+    ai21, airbrake, algolia, alphavantage, assemblyai, bugsnag, calendarific, clockify, cloudflare, codeclimate,
+    codecov, cohere, coinapi, coveralls, crowdin, datadog, deepgram, deepinfra, deepl, deepseek, elevenlabs, etherscan,
+    eventbrite, fastly, finnhub, freshdesk, heroku, hetzner, honeycomb, infura, ipinfo, linode, lokalise, mailgun,
+    mailjet, mistral, newsapi, ngrok, okta, openweather, openweathermap, opsgenie, pagerduty, pandadoc, pexels,
+    pipedrive, postmark, pushbullet, pushover, rapidapi, rollbar, scaleway, serpapi, serper, shodan, snyk, sonarcloud,
+    sonarqube, sparkpost, splunk, telnyx, tmdb, together ai, toggl, twilio, unsplash, urlscan, vercel, virustotal,
+    vultr, wandb, weatherbit, zendesk, zerobounce
 """
 # After one of these, hexadecimal is more often a commit, a page or an account.
 _VENDORS_WITH_IDS = """
@@ -115,7 +117,7 @@ _VENDORS_WITH_IDS = """
 
 _PASS_AS_A_NOUN = r"(?i)[a-z][_/.]$|--$|\b(?:user|login|account|wi-?fi)|\b(?:db|admin|root|vpn|smtp|ssh|s?ftp|sudo) ?$"
 
-_AN_ACCOUNTS_VARIABLE = r"(?<![A-Z])(?:ADMIN|AUTH|DB|E?MAIL|FTP|MYSQL|PROXY|REDIS|ROOT|SMTP|USER)_$"
+_AN_ACCOUNTS_VARIABLE = r"(?<![A-Z])(?:ADMIN|APP|AUTH|DB|E?MAIL|FTP|MYSQL|PROXY|REDIS|ROOT|SMTP|USER)_$"
 
 _IN_A_SETTING = r"(?:[a-z][._]?|--|-D)$"  # -Dsonar.login, sonarLogin, --auth
 _LINE_START = r"^(?!\W*--- )\W*$"  # but for a test log's "--- PASS:"
@@ -146,6 +148,7 @@ LABELS = (
     Label("secret/password", _split("pin code, passcode, door code, access code, alarm code, cvv, cvc"), _PIN),
     Label("secret/password", ("pin",), _PIN, ambiguous=True),
     Label("secret/password", _split(_LOGINS), _LOGIN),
+    Label("secret/password", ("username",), {**_LOGIN, Bond.STATED: {ValueShape.RANDOM: 20}}),
     Label("secret/password", _split(_GETTING_IN), {**_LOGIN, Bond.OFFERED: _LIKELY}, only_after=_OUTSIDE_A_NAME),
     Label(
         "secret/password", ("credential", "creds"), {**_LOGIN, Bond.STATED: _UNMISTAKABLE | {ValueShape.COMPOUND: 10}}

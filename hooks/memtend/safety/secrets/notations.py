@@ -24,7 +24,7 @@ _FORMS = {
     r"(?:-?[a-zA-Z]{1,2}|-?(?:min|sec|day|hour|bit|byte|char|digit)\w*|-[a-z-]+|/[a-z]+|[+%])",
     "a limit": r"[A-Za-z]{1,20}[≥≤]\S+",
     "a colour": r"#(?:[0-9A-F]{6}|[0-9a-f]{6})(?:[,)].*)?",
-    "one or more tickets": rf"(?:{_TICKET})(?:(?:[/,+&]|\.\.)(?:{_TICKET}|\d{{1,6}}))*"
+    "one or more tickets": rf"(?:[A-Za-z]+\+)*(?:{_TICKET})(?:(?:[/,+&]|\.\.)(?:{_TICKET}|\d{{1,6}}))*"
     r"|(?:PR|MR|GH|PKCS|ERR|issue)[#!-]?\d+",
     "a proposal's id": r"[a-z]{3,12}-[0-9a-f]{8}(?:-\d{1,3})?",
     "a channel or a person": r"[#@][a-z][a-z0-9_-]*|@U[A-Z0-9]{8,10}",
@@ -42,8 +42,11 @@ _FORMS = {
     r"(?:[A-Z_]+|[A-Z\d]+(?:_[A-Z\d]+)+|[a-z]+(?:[A-Z][a-z]+)+)[!?]",
     "a setting or a flag": r"[a-z_]{3,}=[^=].*|[a-z]=[a-z\d,=]+|--?[A-Za-z][a-z-]*(?:=.*)?"
     r"|--[a-z][a-z\d]+(?:-[a-z\d]+)+|-D[A-Z_]+=.*",
-    "a setting with capitals": r"(?:[A-Z]{2,12}|(?:[A-Z][a-z]{2,12})+)(?:=|[<>]=?)(?:\d{1,6}%?|[A-Z]+=.*)",
-    "a regular expression": r"\^.*[$*+}]|\(?\?.*|\\.*|/\^.*|.*(?:a-z|A-Z|0-9|\\[dws])\].*|[A-Z_]+\.\*[A-Z_]*",
+    "a setting with capitals": r"(?:[A-Z]{2,12}|(?:[A-Z][a-z]{2,12})+)(?:=|[<>]=?)(?:\d{1,6}%?|[A-Z]+=.*)"
+    r"|(?:[A-Z][a-z]{2,12}){2,}=[A-Za-z]+",
+    "the rest of a query": r"&[A-Za-z_][\w-]+=.*",
+    "a regular expression": r"\^.*[$*+}]|\(?\?.*|\\.*|/\^.*|.*(?:a-z|A-Z|0-9|\\[dws])\].*|[A-Z_]+\.\*[A-Z_]*"
+    r"|/[\[(\\].*/[gimsuy]*|.*(?:a-zA-Z|A-Za-z|[zZ]0-9).*",
     "a YAML anchor or alias": r"[*&][a-z]+(?:[_-][a-z]+)+\d?",
     "a shortcut": r"(?i:ctrl|cmd|alt|shift)\+.*",
     "a public id": r"(?:pk|pub|phc|price|prod|cus|acct|sub|dpl|prj|team|req|msg|evt|ssh)[_.-]\S+|0x[0-9a-fA-F]{40}"

@@ -278,7 +278,8 @@ _OTHER_ISSUERS = (
 )
 
 _ANY_ISSUER = (
-    _token("jwt", "JSON Web Token", "eyJ", rf"{_URL}{{10,1000}}\.e[wy]{_URL}{{10,4000}}\.{_URL}{{20,1000}}"),
+    _token("jwt", "JSON Web Token", "eyJ eyAi ewog ew0K",  # a header may have white space after its brace
+           rf"{_URL}{{10,1000}}\.e[wy]{_URL}{{10,4000}}\.{_URL}{{20,1000}}"),
     _token("api-key", "API key", "sk- sk_", f"(?:[a-z0-9]{{2,10}}[-_]){{0,2}}{_ALNUM}{{30,200}}"),
 )
 # fmt: on

@@ -2,6 +2,7 @@
 
 import base64
 import re
+from collections.abc import Callable
 
 from memtend.safety.secrets.context import is_open
 from memtend.safety.secrets.placeholders import is_placeholder_token
@@ -29,6 +30,12 @@ _TERRAFORM_DEFAULT = r"""(?x)
     \bdefault[ ]{0,20}=[ ]"(?P<secret>[^\s"]{6,200})"
 """
 _RUN_TOGETHER_KEY = r"""(?i)(?P<whose>[a-z]{2,24})key=["']?(?P<secret>[a-z0-9]{24,200})(?![\w/+=-])"""  # MAPSKEY=…
+# A generator's symbols include quotes, which end a value everywhere else.
+_WITH_A_QUOTE_INSIDE = r"""(?ix)
+    (?:password|secret)["']?[ ]?[:=][ ]?(?P<quote>["'])(?=[^\s"'`]{0,200}+(?!(?P=quote))["'`])
+    (?P<secret>(?:(?!(?P=quote))\S){16,200})(?P=quote)[,;]?(?!\S)
+"""
+_REST_OF_A_COMMAND = r"""["']?(?: \S{1,20})? (?:-\w|ssh |scp |rsync )"""
 _SAME_COMMAND = r"\b(?:[^\n|;`]|(?<=\\)\n|(?<=\\\r)\n){0,200}?\s"
 _PREFIXED_TOKEN = r"""(?x)
     (?<![/#])(?P<prefix>(?:[a-z][a-z0-9]{1,11}|[A-Z]{2,12}\d?)(?:[_.-](?:[a-z0-9]{1,10}|[A-Z0-9]{1,10})){0,2}[_.-])
@@ -74,6 +81,14 @@ def _is_possible(match: re.Match[str]) -> bool:
     return shape_of(match["secret"]) in _POSSIBLE
 
 
+def _is_possible_or_a_word(match: re.Match[str]) -> bool:
+    """A bare word counts only in a whole command, and not in "sshpass -p shows it in the process list"."""
+    is_word = shape_of(match["secret"]) is ValueShape.WORD
+    return _is_possible(match) or (
+        is_word and compiled(_REST_OF_A_COMMAND).match(match.string, match.end()) is not None
+    )
+
+
 def _is_session_cookie(match: re.Match[str]) -> bool:
     return "cookie" in line_before(match.string, match.start(), 120).lower() and shape_of(match["secret"]) in _LIKELY
 
@@ -82,10 +97,12 @@ def _is_generated_value(match: re.Match[str]) -> bool:
     return shape_of(match["secret"]) in (ValueShape.RANDOM, ValueShape.DIGEST)
 
 
+def _is_random(match: re.Match[str]) -> bool:
+    return shape_of(match["secret"]) is ValueShape.RANDOM
+
+
 def _is_run_together_key(match: re.Match[str]) -> bool:
-    return shape_of(match["secret"]) is ValueShape.RANDOM and not match["whose"].lower().endswith(
-        tuple(OPEN_QUALIFIERS)
-    )
+    return _is_random(match) and not match["whose"].lower().endswith(tuple(OPEN_QUALIFIERS))
 
 
 def _is_account_password(match: re.Match[str]) -> bool:
@@ -133,10 +150,12 @@ def _is_called_an_id(match: re.Match[str]) -> bool:
     return compiled(_THEN_CALLED_AN_ID).match(match.string, match.end()) is not None
 
 
-def _command(programs: str, option: str, argument: str = _ARGUMENT) -> Rule:
+def _command(
+    programs: str, option: str, argument: str = _ARGUMENT, accept: Callable[[re.Match[str]], bool] = _is_possible
+) -> Rule:
     keywords = tuple(programs.split(","))
     pattern = f"(?:{'|'.join(keywords)})[a-z]{{0,7}}{_SAME_COMMAND}{option}{argument}"
-    return Rule("secret/command-password", "password in a command", keywords, pattern, _is_possible)
+    return Rule("secret/command-password", "password in a command", keywords, pattern, accept)
 
 
 SYNTAX_RULES = (
@@ -212,7 +231,8 @@ SYNTAX_RULES = (
         _is_session_cookie,
     ),
     _command("mysql,mariadb,7z", "-p"),
-    _command("sshpass,mongo,login,mosquitto,psexec,PsExec,PSEXEC", "-p ?"),
+    _command("mongo,login,mosquitto", "-p ?"),
+    _command("sshpass,psexec,PsExec,PSEXEC", "-p ?", accept=_is_possible_or_a_word),
     _command("vault", "(?:operator unseal|login) ", r"(?P<secret>[\w+/.]{24,200}=?)"),
     _command("sqlcmd,zip,bcp,mosquitto", "-P ?"),
     _command("redis-cli,valkey-cli", "-a "),
@@ -248,7 +268,7 @@ SYNTAX_RULES = (
         "secret/password",
         "password",
         ("auth=(", "auth(", "login(", "credential(", "credentials(", "getconnection(", "directoryentry("),
-        r"""(?i)\w{4,14}=?\((?:[^\s,()]{1,200}, ?){1,2}["'](?P<secret>[^\s"']{4,200})["']\)""",
+        r"""(?i)\w{4,14}=?\((?:\s{0,40}[^\s,()]{1,200},){1,2}\s{0,40}["'](?P<secret>[^\s"']{4,200})["']\s{0,40}\)""",
         _is_possible,
     ),
     Rule(
@@ -272,6 +292,7 @@ SYNTAX_RULES = (
         r"(?i)(?<![\w/.-])(?:admin|root)(?: / |/|: ?)(?P<secret>[^\s`\"'|/]{6,60}?)(?! / )(?=[.,)]?(?:[\s`\"'|]|$))",
         _is_account_password,
     ),
+    Rule("secret/password", "password", ("password", "secret"), _WITH_A_QUOTE_INSIDE, _is_random),
     Rule("secret/credential", "credential", ('variable "',), _TERRAFORM_DEFAULT, _is_unmistakable),
     Rule("secret/credential", "credential", ("key=",), _RUN_TOGETHER_KEY, _is_run_together_key, 24),
     Rule("secret/api-key", "API key", (), _PREFIXED_TOKEN, _is_unknown_token),
