@@ -63,7 +63,7 @@ class LabelledValues:
         for suspect in beside:
             yield self.label.rule, offset + suspect.start, offset + suspect.end
         for cell in cells_below(text, start):
-            if below := self._suspect(cell):
+            if (below := self._suspect(cell)) and not _is_explained(text, below):
                 yield self.label.rule, below.start, below.end
 
     def suspects_beside(self, text: str, start: int, end: int, name_end: int) -> tuple[Candidate, ...] | None:
