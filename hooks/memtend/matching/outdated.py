@@ -1,5 +1,6 @@
 """Finds the live fact that a new one names, by key, text or value. Only one that is named alone is certain."""
 
+import re
 from dataclasses import dataclass
 
 from memtend.matching.contrast import label_of
@@ -14,6 +15,7 @@ from memtend.text.names import fold_key, unsigned_key
 from memtend.text.stems import content_words, is_negative
 
 _MOST_DOUBTFUL = 5
+_STATED_FIELD = re.compile(r"([a-z]+(?: [a-z]+)?) is ")  # "title is CTO" gives a value to "Title: VP"
 
 
 @dataclass(frozen=True, slots=True)
@@ -130,10 +132,13 @@ def _doubtful(facts: list[Fact]) -> Outdated:
 
 def _by_label(new: Fact, clues: Clues, group: FactGroup) -> list[Fact]:
     """The one fact under nearly the same key, or under the label that the new one gives a value."""
+    is_of_entity = layout.scope_of(new.path) == "semantic"
     if new.key:
         alike = group.live_named_like(new.key)
-    elif label := clues.field or (layout.scope_of(new.path) == "semantic" and label_of(new.text)[0]):
+    elif label := clues.field or (is_of_entity and label_of(new.text)[0]):
         alike = [fact for fact in group.live if _is_about(fact, label) and fact.date != new.date]
+    elif stated := is_of_entity and _STATED_FIELD.match(group.plain(new.text)):
+        alike = [fact for fact in group.live if label_of(fact.text)[0].lower() == stated[1] and fact.date != new.date]
     else:
         return []
     return alike if len(alike) == 1 else []
