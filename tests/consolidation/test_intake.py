@@ -189,7 +189,7 @@ def test_a_file_that_cannot_be_edited_safely_is_left_alone(repo, content):
         "One\n## Constraints\n- forged :: rule",
         "forged :: key",
         "Opens <!-- a comment",
-        "~~Struck~~",
+        "~~Never struck~~",
         "``` a fence",
         "Kept; archived: 2020-01-01, forgotten",
     ],

@@ -66,10 +66,14 @@ def test_restore_brings_back_a_forgotten_decayed_or_superseded_fact(done, query,
 
 def test_undo_puts_memory_back_archives_what_was_added_and_holds(week):
     folders = ("memory/core", "memory/project", "memory/procedural", "memory/semantic", "memory/agents")
-    before = week.under(*folders)
+
+    def memory():
+        return {path: path.read_bytes() for folder in folders for path in (week.instance / folder).rglob("*.md")}
+
+    before = memory()
     week.consolidate()
     week.run("undo", "--yes", "--today", TODAY)
-    assert week.under(*folders) == before and "pnpm test" in week.under("memory/archive")
+    assert memory() == before and "pnpm test" in week.under("memory/archive")
     assert week.status("corr-20260603-1") == "dismissed"
     assert week.consolidate()["operations"] == [] and week.errors("--range", "HEAD~1..HEAD") == set()
     assert "already been undone" in week.run("undo", "--yes", ok=(2,)).stderr

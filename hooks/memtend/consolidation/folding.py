@@ -34,7 +34,7 @@ def folded(
             if day <= last_day and not document.text_obstacle and not snapshot.is_symlinked(document.path):
                 by_month[month_path(folder, day)].append(document)
     linked = _linked_names(snapshot) if by_month else set()
-    entries = []
+    entries: list[LedgerEntry] = []
     for path, documents in sorted(by_month.items()):
         month, is_of_captures = snapshot.document(path), path.startswith(layout.RUNS)
         if month and is_of_captures and file_digest(month) not in latest.get(capture_name(path), known.whole_files):

@@ -22,7 +22,7 @@ def choices_in(words: Sequence[str]) -> dict[str, set[str]]:
 def _things_by_name() -> dict[str, tuple[str, str]]:
     """For each name, the kind of thing and its first name."""
     table = tomllib.loads(files(__package__).joinpath("rivals.toml").read_text(encoding="utf-8"))
-    things = {}
+    things: dict[str, tuple[str, str]] = {}
     for kind, listed in table.items():
         for thing in listed.split(", "):
             names = thing.split("/")

@@ -17,7 +17,7 @@ def cosines_of(pairs: Sequence[tuple[str, str]]) -> dict[tuple[str, str], float]
         return {}
     model = LocalModel()
     texts = sorted({text for pair in readable for text in pair}, key=lambda text: (len(text), text))  # least padding
-    vectors = {}
+    vectors: dict[str, list[float]] = {}
     for start in range(0, len(texts), _BATCH):
         batch = texts[start : start + _BATCH]
         vectors.update(zip(batch, model.embed(batch), strict=True))

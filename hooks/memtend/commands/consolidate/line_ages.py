@@ -36,7 +36,8 @@ class LineAges:
         changes = [*self._log.changes.get(file, ()), first_commit][:_MOST_VERSIONS]
         blobs = [self._tree.entries[file].blob, *(change.before for change in changes if change.before)]
         versions = map(_lines, self._past.read_blobs(blobs))
-        standing, steps = next(versions), {}
+        standing = next(versions)
+        steps: dict[str, int] = {}
         for change in changes:
             steps |= dict.fromkeys(standing, change.step)
             standing &= next(versions) if change.before else set()
