@@ -75,7 +75,8 @@ def file_digest(capture: Document) -> str:
 def read_ledger(snapshot: Snapshot) -> Ledger:
     documents = list(snapshot.documents_under(layout.CONSOLIDATED))
     ledger = Ledger(exists=bool(documents))
-    ledger.entries = entries_in([*documents, *snapshot.documents_under(layout.ERASURES)])
+    of_runs = entries_in(documents)
+    ledger.entries = [*of_runs, *entries_in(snapshot.documents_under(layout.ERASURES))]
     for entry in ledger.entries:
         taken, waiting = entry.marks.get("", ()), entry.marks.get("deferred", ())
         ledger.done.update(taken)
@@ -85,8 +86,8 @@ def read_ledger(snapshot: Snapshot) -> Ledger:
         ledger.listed.update(entry.marks.get("listed", ()))
         ledger.undone.update(entry.marks.get("undone", ()))
         ledger.compared.update(entry.marks.get(COMPARED, ()))
-    latest = {entry.name: entry for entry in ledger.entries}
-    ledger.names = set(latest)
+    ledger.names = {entry.name for entry in ledger.entries}
+    latest = {entry.name: entry for entry in of_runs}  # an erasure is read last, and would hide what a later run saw
     ledger.whole_files = {value for entry in latest.values() for value in entry.marks.get("file", ())}
     return ledger
 
