@@ -95,10 +95,10 @@ def test_all_files_sees_an_old_fault_and_a_range_only_its_own(hooked):
 
 
 def test_each_single_hook_runs_its_own_check(repo, source):
-    repo.commit({"../old.py": "print()\n"})
+    repo.commit({"../tools/old.py": "print()\n"})
     install(repo, source, HOOK_IDS[1:])
-    repo.git("rm", "-q", "old.py")
-    repo.write(NOTES, f"---\nbudget_chars: 10\norigin: guessed\n---\n{LEAK}- Run old.py\n")
+    repo.git("rm", "-q", "tools/old.py")
+    repo.write(NOTES, f"---\nbudget_chars: 10\norigin: guessed\n---\n{LEAK}- Run tools/old.py\n")
     reports = refusal(repo, "git", "commit", "-am", "Everything wrong").split("- hook id: memory-")[1:]
     families = ["secret", "budget", "schema", "policy", "stale"]
     assert [[name for name in families if f" {name}/" in report] for report in reports] == [[name] for name in families]

@@ -81,7 +81,7 @@ def simulate(repo):
         waiting = [proposal["id"] for proposal in repo.proposals()]
         week = Week(is_quiet, result["commit"], reader.call_count, time.perf_counter() - started, len(waiting))
         week.returned = decided.intersection(waiting)
-        week.upkeep = {operation["op"] for operation in result["operations"]}
+        week.upkeep = {(operation["op"], operation["tier"]) for operation in result["operations"]}
         for name in waiting if number % 3 == 0 else ():
             if not repo.run(rng.choice(["approve", "reject"]), name, "--yes", "--today", sunday, ok=(0, 2)).returncode:
                 decided.add(name)
@@ -96,10 +96,9 @@ def test_two_years_of_weekly_use_leave_memory_small_and_the_queue_short(week):
     assert max(len(one.boot.encode()) for one in weeks) <= 1500 * 4
     assert max(one.waiting for one in weeks) <= 12
     assert not any(one.returned for one in weeks)
-    # With no new input, only what the passing of time makes due can cause a commit.
-    assert all(
-        one.upkeep <= {"decay", "prune"} and bool(one.upkeep) == bool(one.commit) for one in weeks if one.is_quiet
-    )
+    # With no new capture, a commit is for what time has made due, or for a question on a line that was just approved.
+    due = {("decay", 1), ("prune", 1), ("prune", 2), ("supersede", 2)}
+    assert all(one.upkeep <= due and bool(one.upkeep) == bool(one.commit) for one in weeks if one.is_quiet)
     assert max(one.parsed for one in weeks[52:]) <= max(one.parsed for one in weeks[:13])
     assert week.live("memory/project/project.md").count("billing service runs release") == 1
     assert week.errors() == set()

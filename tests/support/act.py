@@ -13,7 +13,7 @@ COMPOSITE = "runs:\n  using: composite\n  steps:\n    - id: only\n      shell: b
 STAND_INS = {
     "actions/checkout": "inputs: {ref: {default: main}}\n"
     + COMPOSITE.format(
-        'git clone -q --depth 1 --branch "${{ inputs.ref }}" "$CLONE_URL" .'
+        'git clone -q --depth 1 --branch "${{ inputs.ref || \'main\' }}" "$CLONE_URL" .'
         ' && git remote set-url origin "$GITHUB_SERVER_URL/$GITHUB_REPOSITORY"'
     ),
     "actions/setup-python": "outputs: {python-path: {value: "
