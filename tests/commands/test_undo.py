@@ -82,3 +82,14 @@ def test_undo_follows_a_file_that_was_renamed_since_the_run(repo):
     repo.run("undo", "--yes", "--today", "2026-06-07")
     assert "Loki" not in repo.steering() and "Loki" in repo.under("memory/archive")
     assert "Ask Ottilie" in repo.read("memory/project/facts.md")
+
+
+def test_a_file_that_the_run_made_keeps_what_a_person_wrote_in_it_later(repo):
+    repo.learn(facts=[{"claim": "Logs go to Loki"}])
+    repo.append("memory/project/project.md", "- Builds use Make\n\nAsk before a freeze.\n")
+    repo.commit()
+    repo.run("undo", "--yes", "--today", TODAY)
+    assert (
+        repo.read("memory/project/project.md") == "# Project\n\n## Facts\n- Builds use Make\n\nAsk before a freeze.\n"
+    )
+    assert "Loki" in repo.under("memory/archive")

@@ -11,6 +11,7 @@ from memtend.consolidation.own_lines import LINES, MixedLines, without_own_lines
 from memtend.consolidation.undo import UNDO, UndoPlan, entries_added, may_revive_erased, plan_undo
 from memtend.errors import MemtendError
 from memtend.memory import layout, ledger
+from memtend.memory.edit import Edit
 from memtend.memory.snapshot import Snapshot
 from memtend.render.changelog import undo_edit
 from memtend.render.run import RUN_SUBJECT, undo_message
@@ -90,9 +91,10 @@ def _reverted(workspace: Workspace, run: _RunCommit, now: Snapshot) -> Snapshot:
     """`now` without the run's own edits."""
     try:
         names = _names_now(workspace, run)
-        after, without = (_renamed(side, names) for side in (run.after, _without_the_run(workspace, run)))
         paths = list(names.values())
-        return merged(_with_ends_of(now, after, paths), _with_ends_of(now, without, paths), now, paths)
+        sides = (run.after, _without_the_run(workspace, run))
+        after, without = (_with_ends_of(now, _renamed(side, names), paths) for side in sides)
+        return merged(after, _with_adopted_files(now, after, without, paths), now, paths)
     except (Overlap, MixedLines) as error:
         cause = "the run's lines are mixed with other changes to this file"
         raise MemtendError(cause, _ONE_BY_ONE, path=workspace.shown(error.path)) from None
@@ -116,6 +118,14 @@ def _without_the_run(workspace: Workspace, run: _RunCommit) -> Snapshot:
     if not workspace.git.subject(run.commit).startswith(RUN_SUBJECT):
         raise MemtendError(f"{run.commit[:7]} may hold other work beside the run", _ONE_BY_ONE)
     return run.before
+
+
+def _with_adopted_files(now: Snapshot, after: Snapshot, without: Snapshot, paths: list[str]) -> Snapshot:
+    """A file that the run made, and that has been written in since, loses the run's facts and keeps its headings."""
+    made = [path for path in paths if without.read(path) is None and now.read(path) not in (None, after.read(path))]
+    removals = (Edit(fact.path, remove=fact.lines) for file in after.documents_at(made) for fact in file.facts)
+    emptied = after.with_edits(removals)
+    return without.with_changes({path: emptied.read(path) for path in made})
 
 
 def _with_ends_of(now: Snapshot, stored: Snapshot, paths: list[str]) -> Snapshot:
