@@ -36,6 +36,7 @@ def errors(before, changes):
 @pytest.mark.parametrize(
     "source",
     [
+        *("bücher.de/tipps", "例え.jp/a"),
         *("docs.rs/serde", "see docs.astral.sh/uv", "per stackoverflow.com", "Example.com", "crates.io", "web.dev/a"),
         *("blog.example.test/tips", "203.0.113.7:8080/tips", "<bun.sh/docs>", "ftp://host", "web search"),
         *("[[vendor]]", "[[email/vendor|their mail]]", "[[Vendor#Terms]]", "vendor.md", "../sources/email/gone.md"),

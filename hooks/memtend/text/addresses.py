@@ -3,7 +3,7 @@
 import re
 
 _START = r"(?<![\w./\\@-])"
-_HOST = r"(?:[a-z0-9][a-z0-9-]{0,62}+\.){1,8}"
+_HOST = r"(?:[^\W_A-Z](?:[^\W_A-Z]|-){0,62}+\.){1,8}"  # in any script, and in lower case
 # No file's name ends in one of these, so they need no path after them.
 _PLAIN_ENDINGS = "com|org|net|edu|gov"
 # Nor do these, after two labels. After one, it may be a product: `socket.io`.
@@ -18,7 +18,7 @@ _ADDRESS = (
     r"(?i:\b[a-z][a-z0-9+.-]{1,20}://|\bwww\.|\bmailto:|^//\w)"
     rf"|{_START}{_HOST}(?:{_PLAIN_ENDINGS}|[a-z0-9-]{{1,63}}\.(?:{_COMMON_ENDINGS}))(?![\w-]|\.\w)"
     rf"|{_START}(?:{_HOST}(?:{_ENDINGS})|\d{{1,3}}(?:\.\d{{1,3}}){{3}})(?::\d{{2,5}})?/"
-    rf"|^<?(?:(?i:{_HOST})(?:{_PLAIN_ENDINGS})|{_HOST}(?:io|dev))(?:[/>]|$)"  # but not `Dockerfile.dev`
+    rf"|^<?(?:(?:[\w-]{{1,63}}+\.){{1,8}}(?:{_PLAIN_ENDINGS})|{_HOST}(?:io|dev))(?:[/>]|$)"  # but not `Dockerfile.dev`
 )
 
 
