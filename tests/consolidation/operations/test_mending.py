@@ -137,6 +137,7 @@ def test_a_waiting_mend_gives_way_when_the_file_moves_again(repo, name, expected
         ("- Builds use make\n", "- `tools/cone.py` converts cone numbers\n", ""),
         ("", "* **`tools/cone.py`**: cones, ramps and holds\n", "* Builds use make\n"),
         ("| File | Job |\n|---|---|\n", "| `tools/cone.py` | Converts cones |\n", "| other | Rest |\n"),
+        ("- Sign tags\n", "- The kiln pages all call `tools/cone.py`\n", ""),
         ("Builds use make.\n\n", "Cone tables are in `tools/cone.py`.\n\n", "Sign tags.\n"),
     ],
 )

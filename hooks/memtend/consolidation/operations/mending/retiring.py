@@ -19,7 +19,8 @@ _RUNNER = r"(?:(?:npm|pnpm|yarn|bun|make|just)(?: run)? |(?:python3?|node|bash|s
 _ENTRY = re.compile(rf"[\s*_]*{_GONE}[\s*_]*(?:$|[:|#(—–→←]|-+ |//)(.*)")
 _LABELLED = re.compile(rf"[^:]*:[\s*_]*{_GONE}\W*")  # "Linter: NAME"
 # It opens the line, or ends a description. In "Sign release tags with NAME" there is a duty that outlives it.
-_IS_THE_TOPIC = re.compile(rf"(?:\S+ ){{0,2}}[*_]*{_GONE}|.*\b(?:is|are|lives?|uses?)\b.*{_GONE}\W*$")
+_DESCRIBES = r"(?:(?:The|Our|All) |.*\b(?:is|are|lives?|uses?)\b)"
+_IS_THE_TOPIC = re.compile(rf"(?:\S+ ){{0,2}}[*_]*{_GONE}|{_DESCRIBES}.*{_GONE}\W*$")
 _ANOTHER_NAME = re.compile(r"`|\]\(|://|\w/\w+[/.]\w|\w\.[a-z]{1,4}\b|\w_\w")
 _ANOTHER_SENTENCE = re.compile(r"[.!?:]\W*\s+\w|[;；]|[。！？].")
 _ANOTHER_CLAUSE = re.compile(
