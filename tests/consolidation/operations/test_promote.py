@@ -59,6 +59,12 @@ def test_restatements_become_one_rule_that_cites_them_all(repo):
     assert repo.line(REVIEW, "tests").endswith("(confirmed, 2026-06-02, source: corr-20260601-1, corr-20260602-1)")
 
 
+def test_a_rule_is_worded_as_the_instruction_and_not_as_the_reproach(repo):
+    lesson = "Run dotnet format --verify-no-changes before pushing"
+    repo.teach(nudge(1, lesson), nudge(2, f"you forgot to {lesson.lower()} again"))
+    assert repo.line(REVIEW, "dotnet").startswith(f"- {lesson} (")
+
+
 def test_a_lesson_already_in_memory_is_reinforced_not_repeated(repo):
     repo.teach(rule(1, "Name the ticket"))
     repo.teach(rule(5, "Always name the ticket"))

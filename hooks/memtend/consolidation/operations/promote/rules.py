@@ -35,8 +35,7 @@ def promote_rules(draft: Draft, group: Group) -> Iterator[tuple[list[Correction]
     place = _place(draft, group)
     is_narrow = group.tag in _CORE_FILES and group.is_narrow
     for corrections, wording in _wordings(draft, group):
-        fullest = max((correction.lesson for correction in corrections), key=lambda text: len(content_words(text)))
-        claim = claim_of(draft, corrections, wording or fullest, place, group.source_derived)
+        claim = claim_of(draft, corrections, wording or _best_worded(corrections), place, group.source_derived)
         names = [correction.supersedes for correction in corrections if correction.supersedes]
         claim = replace(claim, clues=Clues(supersedes=names[-1] if names else ""))
         if wording:
@@ -51,6 +50,12 @@ def promote_rules(draft: Draft, group: Group) -> Iterator[tuple[list[Correction]
             yield corrections, reinforce(draft, claim, in_core), in_core.path
         else:
             yield corrections, _file_rule(draft, claim, examples), claim.fact.path
+
+
+def _best_worded(corrections: list[Correction]) -> str:
+    """The fullest wording. A reproach such as "you forgot to…" makes a poor rule, so any other comes first."""
+    lessons = (correction.lesson for correction in corrections)
+    return max(lessons, key=lambda text: (not text.lower().startswith("you "), len(content_words(text))))
 
 
 def _core_file(draft: Draft, group: Group) -> str:
