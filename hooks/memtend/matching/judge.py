@@ -13,9 +13,9 @@ from memtend.matching.wording import wording_of
 
 Pair = tuple[str, str]  # an older text and a newer one
 
-WORTH_ASKING = 0.6
+WORTH_ASKING = 0.65
 # What was just said is more often an update than a line that has long stood beside another, so less will do.
-_WORTH_ASKING_OF_NEWS = {"words": 0.5, "vectors": 0.4}
+_WORTH_ASKING_OF_NEWS = 0.55
 _WORTH_AN_OPINION = 0.04
 _SHARE_OF_VECTORS = 0.7  # the two fits err on different pairs, so their mean is better than either
 _CANDIDATES = 4
@@ -56,12 +56,8 @@ class Judge:
         if adds_to(new):
             return []
         judged = (self._judged(old, new, signs) for old, signs in candidates(new, nearby, is_eligible))
-        likely = (match for match in judged if match.score >= self._bar(match, is_news=is_news))
-        return sorted(likely, key=lambda match: -match.score)
-
-    def _bar(self, match: Match, *, is_news: bool) -> float:
-        has_vectors = self._opinions.get((match.old, match.new), Opinion()).cosine is not None
-        return _WORTH_ASKING_OF_NEWS["vectors" if has_vectors else "words"] if is_news else WORTH_ASKING
+        bar = _WORTH_ASKING_OF_NEWS if is_news else WORTH_ASKING
+        return sorted((match for match in judged if match.score >= bar), key=lambda match: -match.score)
 
     def _judged(self, old: str, new: str, signs: Signs) -> Match:
         odds = log_odds(signs)
