@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import rule
 
 from memtend.adapters.store.journal import Journal
-from tests.promises.machine.team import AGENTS, ENTITIES, OUTSIDE, SECRET, TEXTS, WEB, Team, words
+from tests.promises.machine.team import AGENTS, CLIPPED, ENTITIES, OUTSIDE, SECRET, TEXTS, WEB, Team, words
 from tests.support.repo import Repo
 
 TAGS = ("fact", "process", "omission", "voice", "scope", "priority", "other")
@@ -45,6 +45,8 @@ class Commands(Team):
         shape=st.sampled_from(["item", "repeated", "block", "summary", "correction"]),
     )
     def read_the_web(self, text, entity, source, shape):
+        if source.startswith("[[") and not (self.repo.instance / CLIPPED).exists():
+            return  # a link to nothing says nothing about where a text came from
         item = {"claim": text, "entity": entity, "source": source, "origin": "confirmed"}
         shapes = {
             "item": {"facts": [item]},
