@@ -194,3 +194,10 @@ def test_a_line_from_the_first_commit_is_as_old_as_that_commit(repo):
     repo.git("commit", "-q", "--amend", "--no-edit")
     (proposal,) = asked(repo, {PROJECT: f"## Facts\n{facts(OHIO)}"})
     assert removed(proposal) == [f"- {DUBLIN}"] and "2026-02-03" in proposal["evidence"][0]
+
+
+@pytest.mark.parametrize("name", ["progress.md", "archive/spring.md", "BUILD-OPS-12.md"])
+def test_a_log_of_work_is_not_questioned_by_what_came_later(repo, name):
+    log, lasting = {f"../memory-bank/{name}": SINGLE}, {"../memory-bank/techContext.md": DOUBLE}
+    assert asked(repo, log, lasting) == []
+    assert len(asked(repo, {"../memory-bank/systemPatterns.md": SINGLE})) == 1

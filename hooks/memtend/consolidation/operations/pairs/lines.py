@@ -27,7 +27,9 @@ _MANY = 3
 _GLOB_FIELDS = ("paths", "globs", "applyto", "filematchpattern")
 _EVERY_PATH = {"*", "**", "**/*"}
 _OWN_FOLDER = re.compile(r"/agent-memory(?:-local)?/([^/]+)/|/rules-([^/]+)/")  # a subagent's, or a mode's
-_TASK_OR_EVENT = re.compile(r"\[.\] |[✅✓✔☑⏳🔄]|\W*\d{4}-\d\d-\d\d")
+_TASK_OR_EVENT = re.compile(r"\[.\] |[✅✓✔☑⏳🔄]|\W*\d{4}-\d\d-\d\d|.*[?？]$")
+# What tells how the work went is not contradicted by what came later: a bank's logs, and the notes of one ticket.
+_WORK_LOG = re.compile(r"(?i:/(?:archive|reflection)/|/(?:progress|tasks)\.md$)|\b[A-Z]{2,}-\d+[^/]*$")
 _WARNING = re.compile(r"[❌🚫⛔✗]|\b(?:forbidden|prohibited|anti-?patterns?|red flags|mistakes|bad|wrong)\b", re.I)
 _NUMBERED = re.compile(r"\s*\d+[.)] ")
 _SENTENCE = re.compile(r"[^\W\d].*[\w.!`)。]")
@@ -100,9 +102,10 @@ def _is_laid_out(path: str) -> bool:
 
 
 def _standing_alone(document: Document) -> list[Fact]:
-    """Not a diary's entry, a task, an index's pointer, or a field such as "Status:" that each section has."""
+    """Not a diary's entry, a task, a question, an index's pointer, or a field that each section has."""
     is_note = kind_of(document.path.removeprefix("/")) != "instructions"
-    if is_note and (date_in(stem_of(document.path).replace("_", "-")) or reports_on_work(document)):
+    is_diary = date_in(stem_of(document.path).replace("_", "-")) or _WORK_LOG.search(document.path)
+    if is_note and (is_diary or reports_on_work(document)):
         return []
     facts = [*document.live_facts, *(_sentences(document) if layout.is_in_repository(document.path) else ())]
     labels = Counter(label_of(fact.text)[0] for fact in facts)
