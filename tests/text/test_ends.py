@@ -2,7 +2,7 @@ from datetime import date
 
 import pytest
 
-from memtend.text.ends import last_day
+from memtend.text.ends import last_day, may_give_an_end
 
 WEDNESDAY = date(2026, 3, 4)
 
@@ -35,3 +35,4 @@ WEDNESDAY = date(2026, 3, 4)
 )
 def test_the_end_that_a_text_gives(text, end):
     assert last_day(text, WEDNESDAY) == (end and date.fromisoformat(end))
+    assert may_give_an_end(text) or not end

@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import chain
 
 from memtend.memory import layout
@@ -27,8 +27,14 @@ _NOT_ALPHANUMERIC = bytes(byte for byte in range(256) if not bytes([byte]).isaln
 _MARKUP = r"</?[A-Za-z][^<>]{0,300}>|(?<=\])\([^()\s]{0,300}\)|&\w{2,8};"
 _CJK = "\u3040-\u30ff\u3400-\u9fff"
 _WORD = rf"[{_CJK}]|(?:(?![{_CJK}])[^\W_])+"
-# Spares parsing the many files in which no line can be source-derived.
-_SIGN_OF_A_SOURCE = rb"(?i)source_|sources|://|www\.|\[\[|source:[^\n,)]*(?:[./:\\-]|web)|\d, [^\n:)]*[./]"
+# Each opens with a literal, which is found many times faster than a choice of them.
+_SIGNS_OF_A_SOURCE = (
+    rb"source(?:[_s-]|:[^\n,)]*(?:[./:\\-]|web)|:[^\n]*\[\[|:\s*\n)",
+    rb"://",
+    rb"www\.",
+    rb", (?<=\d, )[^\n:)]*[./]",
+    rb"\([^()\[]*+\[",
+)
 
 
 def words_of(text: str) -> Words:
@@ -175,14 +181,14 @@ class OutsideTexts:
 
     def _in_memory(self) -> Iterator[str]:
         for document in chain(self._snapshot.documents_in(*sorted(layout.STEERING)), self._entities):
-            if self._may_matter(document) and re.search(_SIGN_OF_A_SOURCE, document.raw):
+            if self._may_matter(document) and _may_name_a_source(document.raw):
                 yield from unapproved_texts(document, self.provenance)
 
     def _in_waiting(self) -> Iterator[str]:
         """What corrections and proposals hold. Once a person has approved a lesson, it is theirs."""
         snapshot, provenance = self._snapshot, self.provenance
         log = snapshot.document(layout.CORRECTIONS)
-        if log and self._may_matter(log) and re.search(_SIGN_OF_A_SOURCE, log.raw):
+        if log and self._may_matter(log) and (b"[[" in log.raw or _may_name_a_source(log.raw)):
             unpromoted = (record for record in snapshot.corrections.records if record.status != "promoted")
             yield from (record.lesson for record in unpromoted if provenance.is_source_derived(record))
         marked = (each for each in snapshot.documents_under(layout.PROPOSALS) if b"source_derived: true" in each.raw)
@@ -231,6 +237,13 @@ def sentences_in(line: str) -> set[str]:
     fact = parse_fact(line)
     text = fact.text if fact else line
     return {text, *split_line(text)}
+
+
+@lru_cache(maxsize=16384)  # the planner and the gate each ask about every file
+def _may_name_a_source(raw: bytes) -> bool:
+    """Spares parsing the many files in which no line can be source-derived. A link in a fact's own words is no sign."""
+    lowered = raw.lower()
+    return any(re.search(sign, lowered) for sign in _SIGNS_OF_A_SOURCE)
 
 
 def _squashed(raw: bytes) -> bytes:

@@ -133,6 +133,12 @@ def find_all(cue: Cue, text: str) -> list[re.Match[str]]:
     return [match for script in _scripts_in(folded) for match in _pattern(cue, script).finditer(folded)]
 
 
+def may_have(cue: Cue, text: str, followed_by: str) -> bool:
+    """For a whole file. With no regard to case or to the edges of words, the search is many times quicker."""
+    folded = _fold(text).lower()
+    return any(re.search(f"(?:{_phrases(cue, script)}){followed_by}", folded) for script in _scripts_in(folded))
+
+
 def count(cue: Cue, text: str) -> int:
     return len(find_all(cue, text))
 
@@ -162,14 +168,19 @@ def _languages() -> tuple[dict[str, Any], ...]:
 
 
 @cache
-def _pattern(cue: Cue, script: str) -> re.Pattern[str]:
+def _phrases(cue: Cue, script: str) -> str:
     phrases = [
         _WORD_CLASS.sub(_any_word, phrase)
         for language in _languages()
         if language["script"] == script
         for phrase in language.get(cue.value, ())
     ]
-    either = _fold("|".join(phrases)) or "(?!)"
+    return _fold("|".join(phrases)) or "(?!)"
+
+
+@cache
+def _pattern(cue: Cue, script: str) -> re.Pattern[str]:
+    either = _phrases(cue, script)
     if script in ("latin", "cyrillic") and cue is not Cue.JOINT:
         either = rf"(?<![\w/-])(?:{either})(?:(?<!\w)|(?![\w/-]))"
     return re.compile(either, re.IGNORECASE)

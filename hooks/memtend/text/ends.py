@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from datetime import date, timedelta
 
-from memtend.text.cues import Cue, find, has
+from memtend.text.cues import Cue, find, has, may_have
 from memtend.text.dates import WEEKDAYS, date_in, find_date
 
 _ADDED_END = re.compile(r" \(until (\d{4}-\d\d-\d\d)\)$")
@@ -17,6 +17,7 @@ _END_OF = re.compile(r"(?i)\s*(?:the )?end of (?:the |this )?(week|month|year)\b
 _RECURS = re.compile(
     rf"(?i)\b(?:every|each|always|usually|weekly|monthly|yearly|(?:{_WEEKDAY})s? (?:through|thru|until|till))\b"
 )
+_LIKE_A_DAY = rf"\s*(?:th(?:e|is)\s+)?(?:\d|\w+[.,]?\s+\d|{_WEEKDAY}|next\b|end\b|tomorrow)"
 _ANOTHER_SENTENCE = re.compile(r"[a-z0-9)][.!?;] +[^\W\d]")
 _FURTHEST_WITH_NO_YEAR = timedelta(days=270)  # one that is further off more likely lies just behind
 
@@ -28,6 +29,11 @@ def with_end(text: str, last_day: date) -> str:
 
 def without_end(text: str) -> str:
     return _ADDED_END.sub("", text.strip())
+
+
+def may_give_an_end(text: str) -> bool:
+    """A quick look at a whole file, to spare asking `last_day` of each of its facts."""
+    return may_have(Cue.UNTIL, text, followed_by=_LIKE_A_DAY)
 
 
 def last_day(text: str, said_on: date | None) -> date | None:

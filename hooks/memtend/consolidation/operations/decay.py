@@ -11,8 +11,7 @@ from memtend.memory.aging import FAINT, aged_confidence, may_hold_faint_facts
 from memtend.memory.facts.fact import Fact
 from memtend.memory.restamp import nested_lines, replace_fact_edit, superseded_lines, with_fields
 from memtend.memory.state.correction_edits import close_correction_edit
-from memtend.text.cues import Cue, has
-from memtend.text.ends import last_day
+from memtend.text.ends import last_day, may_give_an_end
 from memtend.text.quoting import code
 
 WEAK = 50  # stated confidence up to which a fact can decay
@@ -30,7 +29,7 @@ def plan_decay(draft: Draft, paths: Iterable[str]) -> None:
         is_stamped = "valid_until" in text or "valid until" in text or "flagged" in text
         if (
             is_stamped
-            or has(Cue.UNTIL, text)
+            or may_give_an_end(text)
             or may_hold_faint_facts(document, draft.today, draft.config.write_back.half_life_days)
         ):
             for fact in document.facts:

@@ -18,7 +18,7 @@ from memtend.memory.ledger import COMPARED, LedgerEntry
 from memtend.text.lines import digest
 from memtend.text.quoting import counted
 
-MOST_ENTITY_FACTS = 2_500  # in a day, so that a first run on a very large memory takes little longer than any other
+MOST_ENTITY_FACTS = 1_000  # in a day, so that a first run on a very large memory takes little longer than any other
 _WORTH_A_COMMIT = 1_000  # lines; fewer are quickly compared again, until a run has something else to record
 
 
