@@ -18,6 +18,7 @@ _REPORT = re.compile(r"<(subagent_notification|task-notification|teammate-messag
 _BOOT = re.compile(rf"{re.escape(FIRST_LINE)}.*?(?:{re.escape(LAST_LINE)}|\Z)", re.DOTALL)
 _BLOCK = re.compile(r"<!-- memtend:begin.*?(?:<!-- memtend:end[^>]*>|\Z)", re.DOTALL)
 _KILO_MEMORY = re.compile(r"```kilo-memory.*?(?:```|\Z)", re.DOTALL)
+_CURSOR_COMMAND = re.compile(r"--- Cursor Command: .*?(?:--- End Command ---|\Z)", re.DOTALL)
 _TYPED_INSIDE = re.compile(r"<(command-args|user_query)>(.*?)</\1>", re.DOTALL)
 _IDE_REQUEST = "## My request for Codex:"
 _REFERENCED_FILES = "--- Content from referenced files ---"
@@ -28,6 +29,9 @@ _HARNESS_OPENINGS = (
     "This session is being continued from a previous conversation",
     "Stop hook feedback:",
     "Base directory for this skill:",
+    "Implement the plan as specified",
+    "The beginning of the above subagent result",
+    "Briefly inform the user about the task result",
 )
 
 
@@ -42,7 +46,7 @@ def reports_in(texts: Iterable[str]) -> Iterator[Turn]:
 
 def typed_part(text: str) -> str:
     """What the person typed, out of a message that bears their role."""
-    rest = without_injected(text)
+    rest = _CURSOR_COMMAND.sub("", without_injected(text))
     if typed := _TYPED_INSIDE.search(rest):
         return typed[2].strip()
     if rest.startswith(_HARNESS_OPENINGS):
