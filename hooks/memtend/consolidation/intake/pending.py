@@ -57,7 +57,8 @@ class Intake:
 
     def new_entries(self) -> list[PendingItem]:
         draft = self._draft
-        rereads = draft.inputs.all_captures or bool(draft.replan)
+        # Only a stale proposal that rests on a captured item is a reason to read the finished files.
+        rereads = draft.inputs.all_captures or not draft.replan.isdisjoint(draft.ledger.done)
         for document in draft.base.documents_under(layout.RUNS):
             if document.path not in self._logs and (rereads or not draft.ledger.covers(document)):
                 self._logs[document.path] = document, read_captures(document)
