@@ -147,9 +147,22 @@ def test_the_rule_that_gemini_ignored_is_taken_out(repo, flags):
     assert settings(repo, "../.gemini/settings.json")["tools"] == {"confirmationRequired": ["write_file"]}
 
 
-@pytest.mark.parametrize("agent", ["opencode", "kilo", "hermes", "copilot"])
+@pytest.mark.parametrize("agent", ["hermes", "copilot"])
 def test_connect_says_when_an_agent_is_not_guarded(repo, agent):
     assert "Nothing holds it back from `approve`" in repo.run("connect", agent).stdout
+
+
+def test_opencodes_guard_stands_beside_a_persons_own_rule_for_the_shell(repo):
+    repo.write("../opencode.json", '{"permission": {"bash": "ask"}}')
+    repo.run("connect", "opencode")
+    permission = settings(repo, "../opencode.json")["permission"]
+    assert permission["bash"] == "ask" and permission["bash*"]["*memtend approve *"] == "deny"
+
+
+def test_one_permission_for_all_of_opencode_is_kept_and_connect_says_so(repo):
+    repo.write("../opencode.json", '{"permission": "ask"}')
+    assert "no guard on approve" in repo.run("connect", "opencode").stdout
+    assert settings(repo, "../opencode.json")["permission"] == "ask"
 
 
 def test_the_schema_that_opencode_adds_does_not_keep_our_file(repo):

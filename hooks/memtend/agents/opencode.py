@@ -1,10 +1,12 @@
 """OpenCode. A session is read as it is exported: its `info`, then its messages, each with `info` and `parts`."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
 from memtend.agents import settings
 from memtend.agents.agent import Agent, Disk, Query, SessionStore, TranscriptFormat, Wiring
+from memtend.agents.guard import command_patterns
 from memtend.agents.settings import Launch, SettingsEntry, SettingsFile
 from memtend.agents.transcripts.injected import typed_part, without_injected
 from memtend.agents.transcripts.speakers import pasted, stamped
@@ -105,14 +107,22 @@ def _from_files(disk: Disk, path: Path) -> Iterator[Record]:
         yield {"info": message, "parts": list(records("part", message))}
 
 
+_NO_ROOM = "no guard on approve, as `permission` is one word here"
+_ONE_PERMISSION_FOR_ALL = re.compile(rb'"permission"\s*:\s*"')
+
+
 def _settings(disk: Disk, launch: Launch) -> list[SettingsFile]:
-    """No rule on `approve`: a project's patterns would replace a person's own `"bash": "ask"`, and allow all else."""
+    """The rules stand under `bash*`. Under `bash` they would replace a person's own `"bash": "ask"`."""
     choices = [f"{folder}{launch.agent}.{end}" for folder in ("", f".{launch.agent}/") for end in ("json", "jsonc")]
     name = next((choice for choice in choices if disk.has(disk.root, choice)), choices[0])
     server = SettingsEntry(("mcp", "memtend"), {"type": "local", "command": launch.server_words()})
-    return [SettingsFile(disk.root / name, settings.SERVER, [server])]
+    if _ONE_PERMISSION_FOR_ALL.search(disk.read(disk.root / name)):
+        return [SettingsFile(disk.root / name, f"{settings.SERVER}; {_NO_ROOM}", [server])]
+    rules = [SettingsEntry(("permission", "bash*", pattern), "deny") for pattern in command_patterns()]
+    return [SettingsFile(disk.root / name, f"{settings.SERVER}, {settings.REFUSE}", [server, *rules])]
 
 
 _SESSIONS = "SELECT id, directory, time_updated FROM session WHERE parent_id IS NULL ORDER BY time_updated"
 _STORE = SessionStore("OpenCode or Kilo", _SESSIONS, _from_database, _is_session_file, _from_files)
-AGENT = Agent((), Wiring(_settings), TranscriptFormat("OpenCode", "opencode", recognises, read, _STORE), sessions)
+_WIRING = Wiring(_settings, "It has no start hook: run `memtend publish`.")
+AGENT = Agent((), _WIRING, TranscriptFormat("OpenCode", "opencode", recognises, read, _STORE), sessions)
