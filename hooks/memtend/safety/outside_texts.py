@@ -29,12 +29,13 @@ _CJK = "\u3040-\u30ff\u3400-\u9fff"
 _WORD = rf"[{_CJK}]|(?:(?![{_CJK}])[^\W_])+"
 # Each opens with a literal, which is found many times faster than a choice of them.
 _SIGNS_OF_A_SOURCE = (
-    rb"source(?:[_s-]|:[^\n,)]*(?:[./:\\-]|web)|:[^\n]*\[\[|:\s*\n)",
+    rb"source(?:[_s-]|:[^\n,)]*(?:[./:\\-]|web)|:\s*\n)",
     rb"://",
     rb"www\.",
     rb", (?<=\d, )[^\n:)]*[./]",
     rb"\([^()\[]*+\[",
 )
+_OWN_WORDS = rb"\n[-*+] [^(\n]*"  # of a fact, as far as its bracket cannot have begun
 
 
 def words_of(text: str) -> Words:
@@ -181,14 +182,14 @@ class OutsideTexts:
 
     def _in_memory(self) -> Iterator[str]:
         for document in chain(self._snapshot.documents_in(*sorted(layout.STEERING)), self._entities):
-            if self._may_matter(document) and _may_name_a_source(document.raw):
+            if self._may_matter(document) and _may_name_a_source(document):
                 yield from unapproved_texts(document, self.provenance)
 
     def _in_waiting(self) -> Iterator[str]:
         """What corrections and proposals hold. Once a person has approved a lesson, it is theirs."""
         snapshot, provenance = self._snapshot, self.provenance
         log = snapshot.document(layout.CORRECTIONS)
-        if log and self._may_matter(log) and (b"[[" in log.raw or _may_name_a_source(log.raw)):
+        if log and self._may_matter(log) and (b"[[" in log.raw or _has_a_sign(log.raw)):
             unpromoted = (record for record in snapshot.corrections.records if record.status != "promoted")
             yield from (record.lesson for record in unpromoted if provenance.is_source_derived(record))
         marked = (each for each in snapshot.documents_under(layout.PROPOSALS) if b"source_derived: true" in each.raw)
@@ -239,11 +240,20 @@ def sentences_in(line: str) -> set[str]:
     return {text, *split_line(text)}
 
 
+def _may_name_a_source(document: Document) -> bool:
+    """Spares parsing the many files in which no line can be source-derived. A header's list looks like facts."""
+    if _has_a_sign(document.raw):
+        return True
+    return b"[[" in document.raw and any("[[" in line for line in document.lines[: document.body_start])
+
+
 @lru_cache(maxsize=16384)  # the planner and the gate each ask about every file
-def _may_name_a_source(raw: bytes) -> bool:
-    """Spares parsing the many files in which no line can be source-derived. A link in a fact's own words is no sign."""
+def _has_a_sign(raw: bytes) -> bool:
+    """Any link is one, unless it stands in a fact's own words."""
     lowered = raw.lower()
-    return any(re.search(sign, lowered) for sign in _SIGNS_OF_A_SOURCE)
+    if any(re.search(sign, lowered) for sign in _SIGNS_OF_A_SOURCE):
+        return True
+    return b"[[" in raw and b"[[" in re.sub(_OWN_WORDS, b"", raw)
 
 
 def _squashed(raw: bytes) -> bytes:
