@@ -23,6 +23,7 @@ ITEMS = {
     "facts": lambda n: {"facts": [{"claim": f"The {name(n)} service writes its {name(-n - MANY)} logs to the queue"}]},
     "keyed facts": lambda n: {"operations": [fact(f"service_{n}", f"Service {name(n)} listens on port {8000 + n}")]},
     "one entity": lambda n: {"facts": [{"claim": f"Owns the {name(n)} runbook {n}", "entity": "people/kim"}]},
+    "labels": lambda n: {"facts": [{"claim": f"{name(n)}: kept in {name(n + MANY)}", "entity": "people/kim"}]},
     "corrections": lambda n: {
         "corrections": [{"delta": f"Check {name(n)} before {name(n + MANY)}", "tags": "process", "strength": "rule"}]
     },

@@ -4,8 +4,9 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import replace
 from functools import cached_property
-from itertools import count
+from itertools import count, pairwise
 
+from memtend.matching.contrast import label_of
 from memtend.matching.nearby import Nearby
 from memtend.matching.sameness import is_one_fact, without_subject
 from memtend.matching.word_sets import WordSets
@@ -16,12 +17,12 @@ from memtend.memory.facts.reader import read_facts
 from memtend.memory.markdown.outline import read_outline
 from memtend.memory.path_scope import is_scoped
 from memtend.memory.snapshot import Snapshot
-from memtend.text.names import slug, stem_of
+from memtend.text.names import fold_key, slug, stem_of
 from memtend.text.stems import content_words
 from memtend.text.words import normalized_tokens
 
 _REFUSALS = (archive.FORGOTTEN, archive.UNDONE, archive.REJECTED)
-_KeyOf = Callable[[Fact], Hashable]
+_KeysOf = Callable[[Fact], Iterable[Hashable]]
 _WordsOf = Callable[[str], frozenset[str]]
 
 
@@ -36,7 +37,7 @@ class FactGroup:
         self._numbers = count()
         self._facts = {next(self._numbers): fact for fact in facts}
         self._nearby: Nearby | None = None
-        self._lookups: dict[_KeyOf, dict[Hashable, list[int]]] = {}
+        self._lookups: dict[_KeysOf, dict[Hashable, list[int]]] = {}
         self._word_sets: dict[_WordsOf, WordSets[int]] = {}
 
     @property
@@ -73,6 +74,12 @@ class FactGroup:
         """Under `node.version` or the label `Node version:`, for the key `node_version`."""
         return [fact for fact in self._having(_label, _spaced(key)) if fact.is_live]
 
+    def live_near_field(self, field: str) -> list[Fact]:
+        """Those with it as their key or label, or with its last word before an "is"."""
+        lookup = self._lookup(_fields)
+        numbers = {*lookup[fold_key(field)], *lookup[field.lower().rpartition(" ")[2]]}
+        return [fact for fact in self._at(sorted(numbers)) if fact.is_live]
+
     def live_nested_with(self, text: str, words_of: _WordsOf = content_words) -> list[Fact]:
         """Those that have all of the text's words, or none but its words."""
         if words_of not in self._word_sets:
@@ -84,8 +91,9 @@ class FactGroup:
     def add(self, fact: Fact) -> None:
         number = next(self._numbers)
         self._facts[number] = fact
-        for key_of, lookup in self._lookups.items():
-            lookup[key_of(fact)].append(number)
+        for keys_of, lookup in self._lookups.items():
+            for key in keys_of(fact):
+                lookup[key].append(number)
         for words_of, word_sets in self._word_sets.items():
             word_sets.add(words_of(fact.text), number)
         if self._nearby and fact.is_live:
@@ -97,30 +105,36 @@ class FactGroup:
             if self._nearby and fact.is_live:
                 self._nearby.remove(self.plain(fact.text))
 
-    def _tokens(self, fact: Fact) -> Hashable:
-        return normalized_tokens(self.plain(fact.text))
+    def _tokens(self, fact: Fact) -> Iterable[Hashable]:
+        return [normalized_tokens(self.plain(fact.text))]
 
-    def _having(self, key_of: _KeyOf, key: Hashable) -> list[Fact]:
-        return self._at(self._lookup(key_of)[key])
+    def _having(self, keys_of: _KeysOf, key: Hashable) -> list[Fact]:
+        return self._at(self._lookup(keys_of)[key])
 
     def _at(self, numbers: list[int]) -> list[Fact]:
         return [self._facts[number] for number in numbers if number in self._facts]
 
-    def _lookup(self, key_of: _KeyOf) -> dict[Hashable, list[int]]:
-        if key_of not in self._lookups:
-            self._lookups[key_of] = defaultdict(list)
+    def _lookup(self, keys_of: _KeysOf) -> dict[Hashable, list[int]]:
+        if keys_of not in self._lookups:
+            self._lookups[keys_of] = defaultdict(list)
             for number, fact in self._facts.items():
-                self._lookups[key_of][key_of(fact)].append(number)
-        return self._lookups[key_of]
+                for key in keys_of(fact):
+                    self._lookups[keys_of][key].append(number)
+        return self._lookups[keys_of]
 
 
-def _place(fact: Fact) -> Hashable:
-    return fact.path, fact.lines
+def _place(fact: Fact) -> Iterable[Hashable]:
+    return [(fact.path, fact.lines)]
 
 
-def _label(fact: Fact) -> Hashable:
+def _fields(fact: Fact) -> Iterable[Hashable]:
+    before_is = (word for word, following in pairwise(fact.text.lower().split(" ")) if following == "is")
+    return {fact.key, fold_key(label_of(fact.text)[0]), *before_is}
+
+
+def _label(fact: Fact) -> Iterable[Hashable]:
     label, colon, _ = fact.text.casefold().replace("*", "").partition(":")
-    return _spaced(fact.key) if fact.key else label if colon else None
+    return [_spaced(fact.key) if fact.key else label if colon else None]
 
 
 def _spaced(key: str) -> str:

@@ -136,9 +136,10 @@ def _by_label(new: Fact, clues: Clues, group: FactGroup) -> list[Fact]:
     if new.key:
         alike = group.live_named_like(new.key)
     elif label := clues.field or (is_of_entity and label_of(new.text)[0]):
-        alike = [fact for fact in group.live if _is_about(fact, label) and fact.date != new.date]
+        alike = [fact for fact in group.live_near_field(label) if _is_about(fact, label) and fact.date != new.date]
     elif stated := is_of_entity and _STATED_FIELD.match(group.plain(new.text)):
-        alike = [fact for fact in group.live if label_of(fact.text)[0].lower() == stated[1] and fact.date != new.date]
+        near = group.live_near_field(stated[1])
+        alike = [fact for fact in near if label_of(fact.text)[0].lower() == stated[1] and fact.date != new.date]
     else:
         return []
     return alike if len(alike) == 1 else []
